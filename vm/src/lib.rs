@@ -1,0 +1,4 @@
+//! The image format and the machine that plays it. It knows no verb, no English and no terminal.
+
+pub mod image;
+pub mod markup;
