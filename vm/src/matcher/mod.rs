@@ -1,0 +1,1 @@
+//! Matches typed words against the grammar.
