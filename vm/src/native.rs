@@ -1,6 +1,6 @@
 //! The functions that the machine offers to the library, which `natives.adv` declares and documents.
 
-use crate::image::Effect;
+use crate::image::{Effect, Type};
 
 /// What the machine or a host expects of a type, whatever its kind and whether or not it is optional.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +12,28 @@ pub enum Shape {
     Enum,
     Record,
     List(&'static Shape),
+    Map(&'static Shape, &'static Shape),
+}
+
+impl Shape {
+    pub(crate) fn describes(self, shape: Type, shapes: &[Type]) -> bool {
+        match (self, shape) {
+            (Shape::List(expected), Type::List(element)) => {
+                expected.describes(shapes[element as usize], shapes)
+            }
+            (Shape::Map(keys, values), Type::Map(key, value)) => {
+                keys.describes(shapes[key as usize], shapes)
+                    && values.describes(shapes[value as usize], shapes)
+            }
+            (Shape::Bool, Type::Bool)
+            | (Shape::Int, Type::Int)
+            | (Shape::Text, Type::Text)
+            | (Shape::Entity, Type::Entity(_))
+            | (Shape::Enum, Type::Enum(_))
+            | (Shape::Record, Type::Record(_)) => true,
+            _ => false,
+        }
+    }
 }
 
 macro_rules! natives {
@@ -48,6 +70,10 @@ natives! {
     Pure Length "length"(Text) -> Int;
     Pure StartsWith "startsWith"(Text, Text) -> Bool;
     Pure EndsWith "endsWith"(Text, Text) -> Bool;
+    Pure StartsWithAny "startsWithAny"(Text, [Text]) -> Bool;
+    Pure EndsWithAny "endsWithAny"(Text, [Text]) -> Bool;
+    Pure WithoutPrefix "withoutPrefix"(Text, [Text]) -> Text;
+    Pure DropLast "dropLast"(Text, Int) -> Text;
     Pure ContainsText "containsText"(Text, Text) -> Bool;
     Pure Slice "slice"(Text, Int, Int) -> Text;
     Pure Lowercase "lowercase"(Text) -> Text;

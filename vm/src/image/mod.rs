@@ -1,8 +1,12 @@
 //! The tables of a compiled story. All are flat, and refer to each other by index.
 
+mod file;
 mod grammar;
 mod op;
 
+use std::ops::Range;
+
+pub use file::FORMAT_VERSION;
 pub use grammar::*;
 pub use op::*;
 use serde::{Deserialize, Serialize};
@@ -25,6 +29,7 @@ pub type FunctionId = u32;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Image {
+    #[serde(skip)]
     pub about: About,
     pub strings: Strings,
     /// A type refers only to types before it, or to a record.
@@ -64,6 +69,26 @@ pub struct Image {
     pub renames: Vec<(StringId, StringId)>,
 }
 
+impl Image {
+    #[inline]
+    pub(crate) fn constant_items(&self, constant: Value) -> Option<&[Value]> {
+        self.pool.get(span_of(&self.constants, constant as u32, |constant| constant.end)?)
+    }
+
+    pub(crate) fn code_span(&self, function: FunctionId) -> Range<usize> {
+        span_of(&self.functions, function, |function| function.code_end).unwrap_or_default()
+    }
+
+    pub(crate) fn register_types(&self, function: FunctionId) -> &[TypeId] {
+        &self.registers[span_of(&self.functions, function, |function| function.registers_end)
+            .unwrap_or_default()]
+    }
+
+    pub(crate) fn things(&self) -> u32 {
+        self.kinds[0].count
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct About {
     pub title: String,
@@ -75,21 +100,42 @@ pub struct About {
 /// Every string, end to end.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Strings {
+    #[serde(skip)]
     pub text: String,
+    /// Where the strings begin in `text`, which in a loaded image is the file's own buffer.
+    #[serde(skip)]
+    start: usize,
     pub ends: Vec<u32>,
 }
 
 impl Strings {
     pub fn push(&mut self, string: &str) -> StringId {
         self.text.push_str(string);
-        self.ends.push(self.text.len() as u32);
+        self.ends.push(self.all().len() as u32);
         self.ends.len() as StringId - 1
     }
 
     pub fn get(&self, id: StringId) -> &str {
-        let start = id.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
-        &self.text[start as usize..self.ends[id as usize] as usize]
+        self.try_get(id).expect("the string is in the table")
     }
+
+    #[inline]
+    pub(crate) fn try_get(&self, id: StringId) -> Option<&str> {
+        let span = span_of(&self.ends, id, |&end| end)?;
+        self.text.get(self.start + span.start..self.start + span.end)
+    }
+
+    pub(crate) fn all(&self) -> &str {
+        &self.text[self.start..]
+    }
+}
+
+/// The extent of one row of a table whose rows each begin where the one before ends.
+#[inline]
+pub(crate) fn span_of<T>(rows: &[T], row: u32, end: impl Fn(&T) -> u32) -> Option<Range<usize>> {
+    let stop = end(rows.get(row as usize)?);
+    let start = row.checked_sub(1).map_or(0, |before| end(&rows[before as usize]));
+    Some(start as usize..stop as usize)
 }
 
 /// Registers are checked against a type's shape alone: kinds and optionality are erased.
@@ -156,6 +202,20 @@ pub struct Column {
     pub first: EntityId,
     /// How many entities in a row share each value.
     pub runs: Vec<(u32, Value)>,
+}
+
+impl Column {
+    pub(crate) fn length(&self) -> u64 {
+        self.runs.iter().map(|&(count, _)| u64::from(count)).sum()
+    }
+
+    /// Each run's entities, with their value.
+    pub(crate) fn spans(&self) -> impl Iterator<Item = (Range<usize>, Value)> {
+        self.runs.iter().scan(self.first as usize, |next, &(count, value)| {
+            let start = std::mem::replace(next, *next + count as usize);
+            Some((start..*next, value))
+        })
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

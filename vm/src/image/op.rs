@@ -168,6 +168,8 @@ instructions! {
     Pure Share(collection: Any)
     /// The number of a list's elements or a map's keys.
     Pure Count(dst: Int, collection: Any)
+    /// What the verifier makes of a map's `Count`, since a value does not know its type.
+    Pure CountKeys(dst: Int, map: Map)
     Pure GetElement(dst: Any, list: List, index: Int)
     Pure SetElement(list: List, index: Int, value: Any)
     Pure Push(list: List, value: Any, ty: Type)

@@ -1,0 +1,81 @@
+//! What images and saves have in common: a magic number, a version, a checksum and bincode.
+
+use bincode::config;
+use bincode::enc::write::SizeWriter;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+const VERSION_AT: usize = 8;
+const CHECKSUM_AT: usize = 12;
+const HEADER_BYTES: usize = 16;
+
+pub(crate) struct Format {
+    pub magic: [u8; VERSION_AT],
+    pub version: u32,
+    pub most_bytes: usize,
+}
+
+pub(crate) enum Refusal {
+    Foreign,
+    Version(u32),
+    TooLarge,
+    Damaged,
+}
+
+impl Format {
+    /// A file whose body `fill` writes.
+    pub fn seal(&self, fill: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+        let mut file = [&self.magic[..], &self.version.to_le_bytes(), &[0; 4]].concat();
+        fill(&mut file);
+        let checksum = crc32fast::hash(&file[HEADER_BYTES..]);
+        file[CHECKSUM_AT..HEADER_BYTES].copy_from_slice(&checksum.to_le_bytes());
+        file
+    }
+
+    /// The body of a sound file.
+    pub fn open<'a>(&self, file: &'a [u8]) -> Result<&'a [u8], Refusal> {
+        let rest = file.strip_prefix(&self.magic).ok_or(Refusal::Foreign)?;
+        let (&version, rest) = rest.split_first_chunk().ok_or(Refusal::Damaged)?;
+        let (&checksum, body) = rest.split_first_chunk().ok_or(Refusal::Damaged)?;
+        match u32::from_le_bytes(version) {
+            version if version != self.version => Err(Refusal::Version(version)),
+            _ if file.len() > self.most_bytes => Err(Refusal::TooLarge),
+            _ if crc32fast::hash(body) != u32::from_le_bytes(checksum) => Err(Refusal::Damaged),
+            _ => Ok(body),
+        }
+    }
+}
+
+pub(crate) fn write(value: &impl Serialize, file: &mut Vec<u8>) {
+    bincode::serde::encode_into_std_write(value, file, config::standard())
+        .expect("a vector takes any table");
+}
+
+pub(crate) fn size_of(value: &impl Serialize) -> usize {
+    let mut counter = SizeWriter::default();
+    bincode::serde::encode_into_writer(value, &mut counter, config::standard())
+        .expect("counting cannot fail");
+    counter.bytes_written
+}
+
+/// Takes one value from the front of `bytes`. Without `LIMIT`, a false length would abort the process.
+pub(crate) fn read<T: DeserializeOwned, const LIMIT: usize>(
+    bytes: &mut &[u8],
+) -> Result<T, Refusal> {
+    let config = config::standard().with_limit::<LIMIT>();
+    let (value, used) =
+        bincode::serde::decode_from_slice(bytes, config).map_err(|_| Refusal::Damaged)?;
+    *bytes = &bytes[used..];
+    Ok(value)
+}
+
+/// Bytes that lie in the file as they are, after their length, so that reading them copies nothing.
+pub(crate) fn write_raw(bytes: &[u8], file: &mut Vec<u8>) {
+    write(&bytes.len(), file);
+    file.extend_from_slice(bytes);
+}
+
+pub(crate) fn read_raw<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8], Refusal> {
+    let length = read::<usize, 8>(bytes)?;
+    bytes.split_off(..length).ok_or(Refusal::Damaged)
+}

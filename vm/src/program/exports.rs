@@ -1,0 +1,125 @@
+//! Finding what an image exports, and checking that it is what the caller expects.
+
+use super::{LoadError, Program};
+use crate::image::{Exported, FunctionId, KindId, TypeId, Value};
+use crate::native::Shape;
+
+impl Program {
+    pub fn export(&self, name: &str) -> Option<Exported> {
+        self.exports_named(name).next()
+    }
+
+    pub fn function(
+        &self,
+        name: &str,
+        parameters: &[Shape],
+        result: Option<Shape>,
+    ) -> Result<FunctionId, LoadError> {
+        self.find("function", name, |item| {
+            let Exported::Function(id) = item else { return None };
+            let function = self.image.functions[id as usize];
+            let takes = usize::from(function.parameters) == parameters.len()
+                && self
+                    .image
+                    .register_types(id)
+                    .iter()
+                    .zip(parameters)
+                    .all(|(&ty, &shape)| self.has_shape(ty, shape));
+            let gives = match (function.result, result) {
+                (Some(ty), Some(shape)) => self.has_shape(ty, shape),
+                (found, expected) => found.is_none() && expected.is_none(),
+            };
+            (takes && gives).then_some(id)
+        })
+    }
+
+    pub fn property(&self, name: &str, shape: Shape) -> Result<u32, LoadError> {
+        self.find("property", name, |item| match item {
+            Exported::Property(id)
+                if self.has_shape(self.image.properties[id as usize].ty, shape) =>
+            {
+                Some(id)
+            }
+            _ => None,
+        })
+    }
+
+    pub fn global(&self, name: &str, shape: Shape) -> Result<u32, LoadError> {
+        self.find("variable", name, |item| match item {
+            Exported::Global(id) if self.has_shape(self.image.globals[id as usize].ty, shape) => {
+                Some(id)
+            }
+            _ => None,
+        })
+    }
+
+    pub fn constant(&self, name: &str, shape: Shape) -> Result<Value, LoadError> {
+        self.find("constant", name, |item| match item {
+            Exported::Constant(ty, value) if self.has_shape(ty, shape) => Some(value),
+            _ => None,
+        })
+    }
+
+    pub fn flag(&self, name: &str) -> Result<u32, LoadError> {
+        self.find("flag", name, |item| if let Exported::Flag(id) = item { Some(id) } else { None })
+    }
+
+    pub fn kind(&self, name: &str) -> Result<KindId, LoadError> {
+        self.find("kind", name, |item| if let Exported::Kind(id) = item { Some(id) } else { None })
+    }
+
+    pub fn record(&self, name: &str) -> Result<u32, LoadError> {
+        self.find(
+            "record",
+            name,
+            |item| if let Exported::Record(id) = item { Some(id) } else { None },
+        )
+    }
+
+    /// The position of a record's field.
+    pub fn field(&self, record: u32, name: &str, shape: Shape) -> Result<usize, LoadError> {
+        let mut fields =
+            self.image.records.get(record as usize).into_iter().flat_map(|record| &record.fields);
+        let found = fields
+            .position(|field| self.string(field.name) == name && self.has_shape(field.ty, shape));
+        found.ok_or_else(|| lacks("field", name))
+    }
+
+    /// The value of a case of an exported enum.
+    pub fn case(&self, name: &str, case: &str) -> Result<Value, LoadError> {
+        let id =
+            self.find(
+                "enum",
+                name,
+                |item| if let Exported::Enum(id) = item { Some(id) } else { None },
+            )?;
+        let found =
+            self.image.enums[id as usize].cases.iter().position(|&it| self.string(it) == case);
+        found.map(|index| index as Value).ok_or_else(|| lacks("case", case))
+    }
+
+    fn exports_named(&self, name: &str) -> impl Iterator<Item = Exported> {
+        self.image
+            .exports
+            .iter()
+            .filter(move |export| self.string(export.name) == name)
+            .map(|export| export.item)
+    }
+
+    fn find<T>(
+        &self,
+        what: &str,
+        name: &str,
+        accept: impl Fn(Exported) -> Option<T>,
+    ) -> Result<T, LoadError> {
+        self.exports_named(name).find_map(accept).ok_or_else(|| lacks(what, name))
+    }
+
+    fn has_shape(&self, ty: TypeId, shape: Shape) -> bool {
+        shape.describes(self.shape(ty), &self.shapes)
+    }
+}
+
+fn lacks(what: &str, name: &str) -> LoadError {
+    LoadError::Invalid(format!("it exports no {what} `{name}` of the expected type"))
+}

@@ -1,0 +1,159 @@
+//! A verified image, with the tables that the machine derives from it.
+
+mod disassemble;
+mod exports;
+pub(crate) mod layout;
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::container::Refusal;
+use crate::image::{
+    FORMAT_VERSION, FunctionId, Image, KindId, Line, NONE, StringId, Type, TypeId, Value,
+};
+use crate::limits::IMAGE_BYTES;
+use crate::native::Native;
+use crate::verify::{Findings, verify};
+use layout::{Dispatch, Layout};
+
+/// A story that is safe to run. It never changes, so any number of machines can share it.
+pub struct Program {
+    pub(crate) image: Image,
+    shapes: Vec<Type>,
+    pub(crate) natives: Vec<Native>,
+    pub(crate) routines: Vec<Routine>,
+    pub(crate) dispatch: Dispatch,
+    pub(crate) layout: Layout,
+}
+
+/// What a call needs to know of a function.
+#[derive(Clone, Copy)]
+pub(crate) struct Routine {
+    pub start: u32,
+    pub length: u32,
+    pub registers: u32,
+    pub parameters: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LoadError {
+    NotAnImage,
+    Version(u32),
+    TooLarge,
+    Damaged,
+    /// The verifier's reason.
+    Invalid(String),
+}
+
+impl Program {
+    pub fn load(file: Vec<u8>) -> Result<Program, LoadError> {
+        Program::verify(Image::decode(file)?)
+    }
+
+    pub fn verify(mut image: Image) -> Result<Program, LoadError> {
+        let Findings { shapes, natives } = verify(&mut image).map_err(LoadError::Invalid)?;
+        let routine = |(id, function): (FunctionId, &crate::image::Function)| Routine {
+            start: image.code_span(id).start as u32,
+            length: image.code_span(id).len() as u32,
+            registers: image.register_types(id).len() as u32,
+            parameters: function.parameters.into(),
+        };
+        let routines = (0..).zip(&image.functions).map(routine).collect();
+        Ok(Program {
+            dispatch: Dispatch::new(&image),
+            layout: Layout::new(&image),
+            shapes,
+            natives,
+            routines,
+            image,
+        })
+    }
+
+    pub fn image(&self) -> &Image {
+        &self.image
+    }
+
+    #[inline]
+    pub fn string(&self, id: StringId) -> &str {
+        self.image.strings.try_get(id).unwrap_or_default()
+    }
+
+    /// The name that an entity keeps from one release to the next.
+    pub fn stable_name(&self, entity: Value) -> String {
+        self.stable_name_parts(entity).concat()
+    }
+
+    pub(crate) fn stable_name_parts(&self, entity: Value) -> [&str; 3] {
+        let Some(entity) = self.image.entities.get(entity as usize) else { return [""; 3] };
+        match entity.owner {
+            NONE => ["", "", self.string(entity.name)],
+            owner => [
+                self.string(self.image.entities[owner as usize].name),
+                "/",
+                self.string(entity.name),
+            ],
+        }
+    }
+
+    #[inline]
+    pub fn is_a(&self, entity: Value, kind: KindId) -> bool {
+        self.image
+            .kinds
+            .get(kind as usize)
+            .is_some_and(|kind| (entity as u32).wrapping_sub(kind.first) < kind.count)
+    }
+
+    /// All of a kind.
+    #[inline]
+    pub fn entities(&self, kind: KindId) -> Range<Value> {
+        self.image
+            .kinds
+            .get(kind as usize)
+            .map_or(0..0, |kind| kind.first as Value..(kind.first + kind.count) as Value)
+    }
+
+    /// A type with its kinds and optionality erased.
+    #[inline]
+    pub(crate) fn shape(&self, ty: TypeId) -> Type {
+        self.shapes[ty as usize]
+    }
+
+    pub(crate) fn line_at(&self, instruction: usize) -> Option<Line> {
+        let lines = &self.image.lines;
+        lines[..lines.partition_point(|line| line.start as usize <= instruction)].last().copied()
+    }
+
+    pub(crate) fn file_name(&self, line: Line) -> &str {
+        self.string(self.image.files[line.file as usize])
+    }
+}
+
+impl From<Refusal> for LoadError {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Foreign => Self::NotAnImage,
+            Refusal::Version(version) => Self::Version(version),
+            Refusal::TooLarge => Self::TooLarge,
+            Refusal::Damaged => Self::Damaged,
+        }
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NotAnImage => write!(f, "it is not a story image"),
+            Self::Version(found) => write!(
+                f,
+                "the image is in format {found}, and this advc reads format {FORMAT_VERSION}"
+            ),
+            Self::TooLarge => {
+                write!(f, "the image is larger than the limit of {} MiB", IMAGE_BYTES >> 20)
+            }
+            Self::Damaged => write!(f, "the image is damaged or incomplete"),
+            Self::Invalid(reason) => write!(f, "the image is invalid: {reason}"),
+        }
+    }
+}
+
+impl std::error::Error for LoadError {}

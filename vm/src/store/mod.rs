@@ -1,0 +1,173 @@
+//! All mutable state, as cells and the heap objects that they lead to, behind one journal.
+
+mod counters;
+pub(crate) mod heap;
+mod journal;
+mod tree;
+mod watch;
+
+use std::sync::Arc;
+
+use crate::fault::{FaultKind, Faulting, OrBad};
+use crate::image::{NONE, Value};
+use crate::program::Program;
+use crate::program::layout::{Cell, Strip};
+use counters::Counters;
+pub(crate) use counters::Key;
+use heap::Heap;
+pub(crate) use journal::Position;
+use journal::{Entry, Journal};
+use tree::Tree;
+use watch::Watch;
+
+/// In a cell's notes: its old value is in the journal since the last mark.
+const JOURNALED: u8 = 1;
+/// In a cell's notes: it is in `touched`.
+const TOUCHED: u8 = 2;
+/// In a cell's notes: the host is yet to be told that it was written.
+const NOTICED: u8 = 4;
+/// Counters are added after the other cells. With room for some, that seldom moves them all.
+const SPARE_CELLS: usize = 1 << 12;
+
+pub(crate) struct Store {
+    cells: Vec<Value>,
+    notes: Vec<u8>,
+    /// Every cell that has been written, with its value at the start.
+    touched: Vec<(Cell, Value)>,
+    journal: Journal,
+    counters: Counters,
+    holders: Strip,
+    watch: Watch,
+    pub tree: Tree,
+    pub heap: Heap,
+    /// Goes up with each change to the world.
+    pub changes: u64,
+}
+
+fn zeroes<T: Clone + Default>(length: usize) -> Vec<T> {
+    let mut all = vec![T::default(); length + SPARE_CELLS];
+    all.truncate(length);
+    all
+}
+
+impl Store {
+    pub fn new(program: &Arc<Program>, seed: u64) -> Store {
+        let Program { image, layout, .. } = &**program;
+        let mut cells = zeroes(layout.slots as usize);
+        layout.fill(image, &mut cells);
+        for (cell, half) in seed_halves(seed) {
+            cells[cell.slot as usize] = half;
+        }
+        Store {
+            cells,
+            notes: zeroes(layout.slots as usize),
+            touched: Vec::new(),
+            journal: Journal::default(),
+            counters: Counters::after(layout.slots),
+            holders: layout.holders,
+            watch: Watch::default(),
+            tree: Tree::new(image.things(), &image.holders),
+            heap: Heap::new(program.clone()),
+            changes: 0,
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, cell: Cell) -> Value {
+        self.cells[cell.slot as usize] ^ cell.mask
+    }
+
+    /// Changes a cell from which nothing is derived.
+    #[inline]
+    pub fn set(&mut self, cell: Cell, value: Value) {
+        // An unshared collection is stored again after it has been changed in place.
+        if self.get(cell) != value || self.heap.is_unshared(value) {
+            self.changes += 1;
+            self.write(cell, value);
+        }
+    }
+
+    #[inline]
+    pub fn flag(&self, (cell, bit): (Cell, Value)) -> bool {
+        self.get(cell) & bit != 0
+    }
+
+    pub fn set_flag(&mut self, (cell, bit): (Cell, Value), value: bool) {
+        if self.flag((cell, bit)) != value {
+            self.set(cell, self.get(cell) ^ bit);
+        }
+    }
+
+    #[inline]
+    fn write(&mut self, cell: Cell, value: Value) {
+        if self.notes[cell.slot as usize] & JOURNALED == 0 {
+            self.remember(cell);
+        }
+        self.cells[cell.slot as usize] = value ^ cell.mask;
+    }
+
+    #[inline(never)]
+    fn remember(&mut self, cell: Cell) {
+        let old = self.get(cell);
+        let notes = &mut self.notes[cell.slot as usize];
+        if *notes & TOUCHED == 0 {
+            self.touched.push((cell, old));
+        }
+        *notes |= JOURNALED | TOUCHED;
+        self.journal.push(Entry::Cell(cell, old));
+        self.notice(cell);
+    }
+
+    /// Brings the tree or the timer queue into line with a value that a cell is about to take.
+    fn derive(&mut self, cell: Cell, value: Value) {
+        match self.holders.entity(cell.slot) {
+            Some(thing) => _ = self.tree.relink(thing, value),
+            None => self.counters.requeue(cell, self.get(cell), value),
+        }
+    }
+
+    /// Changes any cell.
+    fn assign(&mut self, cell: Cell, value: Value) {
+        if self.get(cell) != value {
+            self.derive(cell, value);
+            self.set(cell, value);
+        }
+    }
+
+    /// Gives a thing a new holder, and says how many steps that took.
+    pub fn place(&mut self, thing: Value, holder: Value) -> Faulting<usize> {
+        let cell = self.holders.cell(thing).or_bad()?;
+        if holder != NONE {
+            self.holders.cell(holder).or_bad()?;
+        }
+        let (encloses, steps) = self.tree.within(holder, thing);
+        if encloses || holder == thing {
+            return Err(FaultKind::Cycle);
+        }
+        self.set(cell, holder);
+        Ok(steps + self.tree.relink(thing, holder))
+    }
+
+    pub fn seed(&self) -> u64 {
+        let [low, high] = Cell::SEED.map(|cell| u64::from(self.get(cell) as u32));
+        high << 32 | low
+    }
+
+    /// Returns every cell to its value at the start, through the journal.
+    pub fn reset(&mut self) {
+        for index in 0..self.touched.len() {
+            let (cell, initial) = self.touched[index];
+            self.assign(cell, initial);
+        }
+    }
+
+    /// Frees what neither the state, its history nor `roots` leads to, and gives a measure of the work done.
+    pub fn collect(&mut self, roots: impl Iterator<Item = Value>) -> usize {
+        let state = self.touched.iter().map(|(cell, _)| self.cells[cell.slot as usize] ^ cell.mask);
+        self.heap.collect(roots.chain(state).chain(self.journal.values()))
+    }
+}
+
+fn seed_halves(seed: u64) -> [(Cell, Value); 2] {
+    [(Cell::SEED[0], seed as Value), (Cell::SEED[1], (seed >> 32) as Value)]
+}

@@ -1,0 +1,87 @@
+//! Checks every index, jump, register, type and effect of an image, once, before anything runs.
+
+mod code;
+mod tables;
+mod types;
+
+use crate::image::{Image, Op, StringId, Type, TypeId};
+use crate::markup::excerpt;
+use crate::native::Native;
+
+/// What is wrong, and where.
+type Checked<T = ()> = Result<T, String>;
+
+macro_rules! ensure {
+    ($test:expr, $($message:tt)*) => {
+        if !$test {
+            return Err(format!($($message)*));
+        }
+    };
+}
+use ensure;
+
+/// What the verifier works out, and the machine needs.
+pub(crate) struct Findings {
+    /// Each type with its kinds and optionality erased. Equal shapes are equal values.
+    pub shapes: Vec<Type>,
+    pub natives: Vec<Native>,
+}
+
+struct Verifier<'a> {
+    image: &'a Image,
+    shapes: Vec<Type>,
+    natives: Vec<Native>,
+}
+
+pub(crate) fn verify(image: &mut Image) -> Checked<Findings> {
+    let mut verifier = Verifier { image, shapes: Vec::new(), natives: Vec::new() };
+    verifier.strings()?;
+    verifier.types()?;
+    verifier.tables()?;
+    let map_counts = verifier.code()?;
+    let Verifier { shapes, natives, .. } = verifier;
+    for at in map_counts {
+        if let Op::Count(dst, map) = image.code[at] {
+            image.code[at] = Op::CountKeys(dst, map);
+        }
+    }
+    Ok(Findings { shapes, natives })
+}
+
+#[inline]
+fn row<'a, T>(table: &'a [T], index: impl Into<u32>, what: &str) -> Checked<&'a T> {
+    let index = index.into();
+    table.get(index as usize).ok_or_else(|| missing(what, index))
+}
+
+#[cold]
+fn missing(what: &str, index: u32) -> String {
+    format!("there is no {what} {index}")
+}
+
+/// Checks each row of a table, and says which was at fault.
+#[inline]
+fn each<T>(table: &[T], what: &str, mut check: impl FnMut(&T) -> Checked) -> Checked {
+    let mut rows = table.iter().enumerate();
+    rows.try_for_each(|(index, row)| {
+        check(row).map_err(|problem| format!("{what} {index}: {problem}"))
+    })
+}
+
+impl Verifier<'_> {
+    #[inline]
+    fn string(&self, id: StringId) -> Checked {
+        row(&self.image.strings.ends, id, "string").map(drop)
+    }
+
+    #[inline]
+    fn shape(&self, ty: TypeId) -> Checked<Type> {
+        row(&self.shapes, ty, "type").copied()
+    }
+
+    /// Checks something that has a name, and gives the name if it is at fault.
+    fn named(&self, name: StringId, check: impl FnOnce() -> Checked) -> Checked {
+        self.string(name)?;
+        check().map_err(|problem| format!("`{}`: {problem}", excerpt(self.image.strings.get(name))))
+    }
+}
