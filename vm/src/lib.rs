@@ -10,6 +10,7 @@ pub mod markup;
 pub mod matcher;
 mod native;
 mod program;
+pub mod save;
 mod store;
 mod verify;
 
@@ -17,3 +18,4 @@ pub use fault::{Fault, FaultKind, SourceLine};
 pub use machine::{Machine, Mark};
 pub use native::{Native, Shape};
 pub use program::{LoadError, Program};
+pub use save::{Loss, Restored, SaveError};

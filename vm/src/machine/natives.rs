@@ -1,14 +1,14 @@
 //! What each native function does. `natives.adv` documents them.
 
 use super::state::State;
-use super::text::{BYTES_PER_FUEL, offset, push_base_letter, push_capitalised};
+use super::text::{offset, push_base_letter, push_capitalised};
 use crate::fault::{FaultKind, Faulting, OrBad};
 use crate::image::{NONE, Value};
 use crate::markup;
 use crate::native::{Native, Shape};
 use crate::program::Program;
 use crate::program::layout::Cell;
-use crate::store::Key;
+use crate::store::{BYTES_PER_FUEL, Key};
 
 /// The fuel for a change to the timer queue.
 const TIMER_FUEL: usize = 64;

@@ -6,10 +6,8 @@ use super::state::State;
 use crate::fault::{FaultKind, Faulting, OrBad};
 use crate::image::Value;
 use crate::limits::{HEAP_BYTES, OUTPUT_BYTES, TEXT_BYTES};
+use crate::store::BYTES_PER_FUEL;
 use crate::store::heap::{Heap, SLOT_BYTES};
-
-/// How many bytes can be copied or compared for the cost of an instruction.
-pub(super) const BYTES_PER_FUEL: usize = 16;
 
 pub(super) fn within_limit(bytes: usize) -> Faulting {
     if bytes > TEXT_BYTES { Err(FaultKind::Heap) } else { Ok(()) }

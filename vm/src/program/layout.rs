@@ -78,6 +78,15 @@ impl Strip {
     }
 }
 
+/// The part of the world that a cell holds, by its row in the image's tables.
+pub(crate) enum Location {
+    Global(usize),
+    Holder(Value),
+    /// One word of a flag.
+    Flags(usize, Value),
+    Property(usize, Value),
+}
+
 /// In order: the seed, the clock, globals, holders, flags and properties.
 pub(crate) struct Layout {
     pub holders: Strip,
@@ -122,6 +131,28 @@ impl Layout {
             count: self.words_per_flag,
             slot: self.first_flag + flag * self.words_per_flag,
             mask: 0,
+        }
+    }
+
+    pub fn locate(&self, Cell { slot, .. }: Cell) -> Option<Location> {
+        if slot < self.holders.slot {
+            return slot.checked_sub(Cell::FIRST_GLOBAL).map(|id| Location::Global(id as usize));
+        }
+        if let Some(thing) = self.holders.entity(slot) {
+            return Some(Location::Holder(thing));
+        }
+        match self.properties.partition_point(|strip| strip.slot <= slot).checked_sub(1) {
+            Some(id) => {
+                self.properties[id].entity(slot).map(|entity| Location::Property(id, entity))
+            }
+            None if slot >= self.slots => None,
+            None => {
+                let word = slot - self.first_flag;
+                Some(Location::Flags(
+                    (word / self.words_per_flag) as usize,
+                    (word % self.words_per_flag) as Value,
+                ))
+            }
         }
     }
 

@@ -9,7 +9,8 @@ use std::ops::Range;
 
 use crate::container::Refusal;
 use crate::image::{
-    FORMAT_VERSION, FunctionId, Image, KindId, Line, NONE, StringId, Type, TypeId, Value,
+    FORMAT_VERSION, Field, Function, FunctionId, Image, KindId, Line, NONE, StringId, Type, TypeId,
+    Value,
 };
 use crate::limits::IMAGE_BYTES;
 use crate::native::Native;
@@ -52,7 +53,7 @@ impl Program {
 
     pub fn verify(mut image: Image) -> Result<Program, LoadError> {
         let Findings { shapes, natives } = verify(&mut image).map_err(LoadError::Invalid)?;
-        let routine = |(id, function): (FunctionId, &crate::image::Function)| Routine {
+        let routine = |(id, function): (FunctionId, &Function)| Routine {
             start: image.code_span(id).start as u32,
             length: image.code_span(id).len() as u32,
             registers: image.register_types(id).len() as u32,
@@ -116,6 +117,13 @@ impl Program {
     #[inline]
     pub(crate) fn shape(&self, ty: TypeId) -> Type {
         self.shapes[ty as usize]
+    }
+
+    /// What a field holds in a record from a release that did not have it.
+    pub(crate) fn field_fallback(&self, field: &Field) -> Option<Value> {
+        field
+            .default
+            .or(matches!(self.image.types[field.ty as usize], Type::Optional(_)).then_some(NONE))
     }
 
     pub(crate) fn line_at(&self, instruction: usize) -> Option<Line> {

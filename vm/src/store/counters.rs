@@ -10,7 +10,7 @@ use crate::image::{NONE, Value};
 use crate::limits::COUNTERS;
 use crate::program::layout::Cell;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Key {
     /// Its cell counts the times that it has run.
     Site { site: u32, owner: Value },
@@ -36,7 +36,7 @@ impl Counters {
         }
     }
 
-    pub fn key(&self, cell: Cell) -> Option<Key> {
+    fn key(&self, cell: Cell) -> Option<Key> {
         self.keys.get(cell.slot.wrapping_sub(self.first_slot) as usize).copied()
     }
 
@@ -51,6 +51,11 @@ impl Counters {
 }
 
 impl Store {
+    /// What a cell counts, if it is a counter.
+    pub fn key(&self, cell: Cell) -> Option<Key> {
+        self.counters.key(cell)
+    }
+
     fn counter(&mut self, key: Key) -> Faulting<Cell> {
         if let Some(&cell) = self.counters.cells.get(&key) {
             return Ok(cell);

@@ -1,5 +1,6 @@
 //! All mutable state, as cells and the heap objects that they lead to, behind one journal.
 
+mod compare;
 mod counters;
 pub(crate) mod heap;
 mod journal;
@@ -12,6 +13,7 @@ use crate::fault::{FaultKind, Faulting, OrBad};
 use crate::image::{NONE, Value};
 use crate::program::Program;
 use crate::program::layout::{Cell, Strip};
+pub(crate) use compare::{BYTES_PER_FUEL, Comparer};
 use counters::Counters;
 pub(crate) use counters::Key;
 use heap::Heap;
@@ -151,6 +153,15 @@ impl Store {
     pub fn seed(&self) -> u64 {
         let [low, high] = Cell::SEED.map(|cell| u64::from(self.get(cell) as u32));
         high << 32 | low
+    }
+
+    pub fn set_seed(&mut self, seed: u64) {
+        seed_halves(seed).into_iter().for_each(|(cell, half)| self.set(cell, half));
+    }
+
+    /// Each cell that is not as it was at the start, with its value then.
+    pub fn differences(&self) -> impl Iterator<Item = (Cell, Value)> {
+        self.touched.iter().copied().filter(|&(cell, initial)| self.get(cell) != initial)
     }
 
     /// Returns every cell to its value at the start, through the journal.
