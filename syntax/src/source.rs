@@ -21,6 +21,16 @@ impl Span {
         Span { start: self.start, end: last.end }
     }
 
+    /// The empty span at its end.
+    pub fn after(self) -> Span {
+        Span { start: self.end, end: self.end }
+    }
+
+    /// The part of this span that `range` counts out from its start.
+    pub fn part(self, range: Range<usize>) -> Span {
+        Span { start: self.start + range.start as u32, end: self.start + range.end as u32 }
+    }
+
     /// Whether a cursor at `offset` touches this span.
     pub fn touches(self, offset: u32) -> bool {
         self.start <= offset && offset <= self.end
@@ -49,6 +59,11 @@ impl SourceFile {
     /// Where `span` lies in this file's text.
     pub fn range(&self, span: Span) -> Range<usize> {
         (span.start - self.base) as usize..(span.end - self.base) as usize
+    }
+
+    /// The span of `range` in this file's text.
+    pub fn span(&self, range: Range<usize>) -> Span {
+        Span { start: self.base, end: self.base }.part(range)
     }
 
     /// Where each line starts in this file's text.
