@@ -1,1 +1,92 @@
-//! The compiler.
+//! Checks a story against the library and turns both into an image.
+//!
+//! The passes: `declare` builds the model of names, kinds, verbs and rules; `body` checks each function
+//! as it generates its code; `effects` proves what must be pure; `emit` lays out the tables.
+
+mod body;
+pub mod codes;
+mod declare;
+mod effects;
+mod emit;
+pub mod limits;
+mod model;
+mod walk;
+mod wording;
+
+use advc_syntax::{Diagnostic, Severity, Sources, Span, ast};
+use advc_vm::image::Image;
+
+use crate::model::Model;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Records where each rule was written, for tracing.
+    pub debug: bool,
+    /// Marks each handler and passage of the story, to measure coverage.
+    pub probes: bool,
+}
+
+pub struct Input<'s> {
+    pub sources: &'s Sources,
+    /// How many of the first files are the library's.
+    pub library_files: usize,
+    /// The trees of the first files, if they have been parsed already.
+    pub parsed: Vec<ast::File<'s>>,
+    pub options: Options,
+}
+
+#[derive(Debug)]
+pub struct Compilation {
+    /// There is none if any diagnostic is an error.
+    pub image: Option<Image>,
+    /// In the order of the source.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What each `Probe` instruction stands for.
+    pub probes: Vec<Probe>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Probe {
+    pub span: Span,
+    pub what: ProbeKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProbeKind {
+    Handler,
+    Prose,
+}
+
+pub fn compile(input: Input<'_>) -> Compilation {
+    let Input { sources, library_files, mut parsed, options } = input;
+    let mistakes = parse_rest(sources, &mut parsed);
+    let mut model = Model::new(sources, library_files, options, mistakes);
+    if model.check(&parsed) {
+        emit::emit(&mut model);
+    }
+    let diagnostics = model.take_diagnostics();
+    let failed = diagnostics.iter().any(|found| found.severity() == Severity::Error);
+    Compilation { image: (!failed).then_some(model.image), diagnostics, probes: model.probes }
+}
+
+/// Parses the files that have no tree yet, and returns their mistakes.
+fn parse_rest<'s>(sources: &'s Sources, parsed: &mut Vec<ast::File<'s>>) -> Vec<Diagnostic> {
+    let mut mistakes = Vec::new();
+    for file in &sources.files()[parsed.len()..] {
+        let (tree, found) = advc_syntax::parse(file);
+        parsed.push(tree);
+        mistakes.extend(found);
+    }
+    mistakes
+}
+
+impl<'a> Model<'a> {
+    /// Runs the checking passes. It is false if they could not all run.
+    fn check(&mut self, files: &'a [ast::File<'a>]) -> bool {
+        let declared = declare::declare(self, files);
+        if declared {
+            effects::compile_and_check(self);
+        }
+        declared
+    }
+}

@@ -1,0 +1,175 @@
+//! A function's instructions, registers and labels, as they are being laid down.
+
+use advc_vm::image::{Op, Operand, Reg, TypeId};
+
+use super::Compiled;
+use crate::limits;
+
+/// A place in the code. Until the function is finished, a jump holds its number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Label(pub i32);
+
+#[derive(Default)]
+pub struct Assembler {
+    code: Vec<Op>,
+    offsets: Vec<(u32, u32)>,
+    labels: Vec<u32>,
+    /// Each register keeps one shape for the whole function.
+    shapes: Vec<TypeId>,
+    busy: [u64; 4],
+    /// The busy registers, oldest first.
+    live: Vec<Reg>,
+    overflowed: bool,
+    /// The instruction that just computed a temporary, which could as well write somewhere else.
+    latest: Option<(usize, Reg)>,
+}
+
+impl Assembler {
+    pub fn is_empty(&self) -> bool {
+        self.code.is_empty()
+    }
+
+    /// Says that what follows comes from this place in the source.
+    pub fn locate(&mut self, offset: u32) {
+        let start = self.code.len() as u32;
+        self.offsets.pop_if(|(earlier, _)| *earlier == start);
+        self.offsets.push((start, offset));
+    }
+
+    pub fn emit(&mut self, op: Op) -> usize {
+        if !matches!(op, Op::Arguments(..)) {
+            self.latest = None;
+        }
+        self.code.push(op);
+        self.code.len() - 1
+    }
+
+    /// Emits an instruction whose first operand is a new temporary.
+    pub fn compute(&mut self, shape: TypeId, op: impl FnOnce(Reg) -> Op) -> Reg {
+        let dst = self.register(shape);
+        self.latest = Some((self.emit(op(dst)), dst));
+        dst
+    }
+
+    /// Copies a register, by redirecting the instruction that has just computed it where possible.
+    pub fn copy(&mut self, dst: Reg, from: Reg) {
+        match self.latest.take() {
+            Some((index, temporary)) if temporary == from => {
+                self.code[index] = with_destination(self.code[index], dst)
+            }
+            _ if dst == from => {}
+            _ => drop(self.emit(Op::Move(dst, from))),
+        }
+    }
+
+    /// Says that the latest temporary will be read again, so it must stay where it is.
+    pub fn pin(&mut self) {
+        self.latest = None;
+    }
+
+    pub fn patch(&mut self, index: usize, op: Op) {
+        self.code[index] = op;
+    }
+
+    pub fn register(&mut self, shape: TypeId) -> Reg {
+        let free = (0..self.shapes.len())
+            .find(|reg| self.shapes[*reg] == shape && !self.is_busy(*reg as Reg));
+        match free {
+            Some(reg) => self.claim(reg as Reg),
+            None => self.new_register(shape),
+        }
+    }
+
+    /// A register that no earlier code uses, so that `reshape` can still change it.
+    pub fn new_register(&mut self, shape: TypeId) -> Reg {
+        if self.shapes.len() == limits::REGISTERS {
+            self.overflowed = true;
+            return 0;
+        }
+        self.shapes.push(shape);
+        self.claim(self.shapes.len() as Reg - 1)
+    }
+
+    pub fn reshape(&mut self, reg: Reg, shape: TypeId) {
+        self.shapes[usize::from(reg)] = shape;
+    }
+
+    fn is_busy(&self, reg: Reg) -> bool {
+        self.busy[usize::from(reg / 64)] >> (reg % 64) & 1 == 1
+    }
+
+    fn claim(&mut self, reg: Reg) -> Reg {
+        self.busy[usize::from(reg / 64)] |= 1 << (reg % 64);
+        self.live.push(reg);
+        reg
+    }
+
+    pub fn mark(&self) -> usize {
+        self.live.len()
+    }
+
+    /// Frees the registers that were taken since `mark`, all but `kept`.
+    pub fn release(&mut self, mark: usize, kept: Option<Reg>) {
+        let kept = kept.filter(|reg| self.live[mark..].contains(reg));
+        for reg in self.live.drain(mark..) {
+            self.busy[usize::from(reg / 64)] &= !(1 << (reg % 64));
+        }
+        kept.map(|reg| self.claim(reg));
+    }
+
+    pub fn label(&mut self) -> Label {
+        self.labels.push(0);
+        Label(self.labels.len() as i32 - 1)
+    }
+
+    pub fn bind(&mut self, label: Label) {
+        self.labels[label.0 as usize] = self.code.len() as u32;
+        self.latest = None;
+    }
+
+    /// Whether control could run past the last instruction.
+    pub fn is_open(&self) -> bool {
+        let ends = matches!(
+            self.code.last(),
+            Some(
+                Op::Return(_)
+                    | Op::ReturnConst(_)
+                    | Op::ReturnNothing()
+                    | Op::Jump(_)
+                    | Op::Fault(_)
+            )
+        );
+        !ends || self.labels.contains(&(self.code.len() as u32))
+    }
+
+    /// Turns labels into distances. It is false if the registers ran out.
+    pub fn finish(mut self, out: &mut Compiled) -> bool {
+        if !self.labels.is_empty() {
+            for (index, op) in self.code.iter_mut().enumerate() {
+                *op = op.map_operands(|operand| match operand {
+                    Operand::Jump(label) => {
+                        Operand::Jump(self.labels[label as usize] as i32 - index as i32 - 1)
+                    }
+                    other => other,
+                });
+            }
+        }
+        (out.code, out.offsets, out.registers) = (self.code, self.offsets, self.shapes);
+        !self.overflowed
+    }
+}
+
+fn with_destination(op: Op, dst: Reg) -> Op {
+    let mut first = true;
+    op.map_operands(|operand| match operand {
+        _ if !std::mem::take(&mut first) => operand,
+        Operand::Bool(_) => Operand::Bool(dst),
+        Operand::Int(_) => Operand::Int(dst),
+        Operand::Text(_) => Operand::Text(dst),
+        Operand::Entity(_) => Operand::Entity(dst),
+        Operand::List(_) => Operand::List(dst),
+        Operand::Record(_) => Operand::Record(dst),
+        Operand::Passed(_) => Operand::Passed(dst),
+        _ => Operand::Any(dst),
+    })
+}

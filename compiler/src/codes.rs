@@ -1,0 +1,48 @@
+//! Every mistake that the checker reports.
+
+advc_syntax::codes! {
+    UNKNOWN_NAME "E0201" "unknown name"
+    DECLARED_TWICE "E0202" "declared twice"
+    WRONG_SORT "E0203" "wrong sort of name"
+    RESERVED_NAME "E0204" "reserved name"
+    AMBIGUOUS_NAME "E0205" "ambiguous name"
+    UNKNOWN_MEMBER "E0206" "unknown property"
+    MISPLACED "E0207" "out of place"
+    INCOMPLETE "E0208" "incomplete declaration"
+    CIRCULAR "E0209" "defined by itself"
+    BAD_REPLACEMENT "E0210" "replacement does not fit"
+    TOO_LARGE "E0211" "past a limit"
+    BROKEN_LIBRARY "E0212" "the library is incomplete"
+
+    NO_STORY "E0301" "no story"
+    MISSING_VALUE "E0302" "missing property"
+    GIVEN_TWICE "E0303" "given twice"
+    NOT_CONSTANT "E0304" "not a constant"
+    BAD_PLACE "E0305" "impossible place"
+    BAD_EXIT "E0306" "impossible exit"
+    BAD_BARRIER "E0307" "barrier does nothing"
+    BAD_NUMBER "E0308" "impossible number"
+
+    UNKNOWN_VERB "E0401" "unknown verb"
+    UNKNOWN_HANDLER "E0402" "unknown handler"
+    MISSING_ROLE "E0403" "the verb lacks that role"
+    HANDLER_COLLISION "E0404" "handler names collide"
+    RESERVED_VERB "E0405" "reserved verb id"
+    VERB_NOT_HANDLED "E0406" "the verb has no handlers"
+    BAD_HANDLER "E0407" "handler cannot apply"
+    BAD_SLOT "E0408" "impossible slot"
+    BAD_SUBSCRIPTION "E0409" "the verb takes no subscription"
+    WRONG_PHASE "E0410" "not allowed in this phase"
+
+    TYPE_MISMATCH "E0501" "wrong type"
+    MAY_BE_NONE "E0502" "may be none"
+    UNKNOWN_TYPE "E0503" "the type is not known"
+    WRONG_ARGUMENTS "E0504" "wrong arguments"
+    NOT_ASSIGNABLE "E0505" "cannot be changed"
+    MISSING_RETURN "E0506" "no value returned"
+    MISSING_CASES "E0507" "cases left out"
+    UNUSED_VALUE "E0508" "does nothing"
+    NOT_PURE "E0509" "must not change anything"
+
+    UNREACHABLE_CODE "W0501" "can never run"
+}

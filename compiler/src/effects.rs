@@ -1,0 +1,266 @@
+//! Works out what every function can do, through all its calls, and holds pure code to its word.
+
+use std::collections::VecDeque;
+
+use advc_syntax::Span;
+use advc_vm::image::Effect;
+use rustc_hash::FxHashMap;
+
+use crate::model::{FunctionId, MemberId, MemberKind, Model};
+use crate::{body, codes};
+
+/// A set of things that code can do.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Effects(u8);
+
+impl Effects {
+    pub const NONE: Effects = Effects(0);
+    pub const CHANGES: Effects = Effects(1);
+    pub const DRAWS: Effects = Effects(2);
+    pub const SAYS: Effects = Effects(4);
+    /// Moves on the counter of a varying text.
+    pub const VARIES: Effects = Effects(8);
+    /// Shows a refusal, which a dry run holds back.
+    pub const REFUSES: Effects = Effects(16);
+
+    pub fn has(self, other: Effects) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// As the verifier knows them.
+    pub fn at_most(self) -> Effect {
+        match self {
+            Effects::NONE => Effect::Pure,
+            _ if self.has(Effects::CHANGES) || self.has(Effects::DRAWS) => Effect::Changes,
+            _ => Effect::Shows,
+        }
+    }
+}
+
+/// A promise that some code makes.
+#[derive(Clone, Copy)]
+pub enum Demand {
+    /// With the word that introduced the code.
+    Pure(&'static str),
+    Insertion,
+}
+
+impl Demand {
+    fn forbidden(self) -> Effects {
+        let varying = if matches!(self, Demand::Pure(_)) { Effects::VARIES } else { Effects::NONE };
+        Effects(Effects::CHANGES.0 | Effects::DRAWS.0 | Effects::SAYS.0 | varying.0)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Callee {
+    Function(FunctionId),
+    /// Any of the functions that give a member its code.
+    Method(MemberId),
+}
+
+/// Something that a function does, or a call that it makes.
+#[derive(Clone, Copy)]
+pub struct Use {
+    pub span: Span,
+    pub effects: Effects,
+    pub callee: Option<Callee>,
+    pub demand: Option<Demand>,
+    pub in_refusal: bool,
+}
+
+impl Use {
+    /// What the function gains from this. What breaks a promise is reported here, and goes no further.
+    fn passed_on(&self, effects: Effects) -> Effects {
+        let effects = Effects(effects.0 & !self.demand.map_or(0, |demand| demand.forbidden().0));
+        if self.in_refusal && effects != Effects::NONE { Effects::REFUSES } else { effects }
+    }
+}
+
+/// The effects of every function, then of every member.
+#[derive(Default)]
+pub struct Known {
+    effects: Vec<Effects>,
+    functions: usize,
+}
+
+impl Known {
+    fn index(&self, callee: Callee) -> usize {
+        match callee {
+            Callee::Function(id) => id.0 as usize,
+            Callee::Method(id) => self.functions + id.0 as usize,
+        }
+    }
+
+    pub fn of(&self, callee: Callee) -> Effects {
+        self.effects[self.index(callee)]
+    }
+
+    fn of_use(&self, used: &Use) -> Effects {
+        Effects(used.effects.0 | used.callee.map_or(0, |callee| self.of(callee).0))
+    }
+
+    fn infer(model: &Model) -> Known {
+        let functions = model.functions.len();
+        let mut known =
+            Known { effects: vec![Effects::NONE; functions + model.members.len()], functions };
+        let mut callers: Vec<(usize, usize, Option<&Use>)> = Vec::new();
+        for (caller, compiled) in model.compiled.iter().enumerate() {
+            for used in &compiled.uses {
+                known.effects[caller].0 |= used.passed_on(used.effects).0;
+                callers.extend(used.callee.map(|callee| (known.index(callee), caller, Some(used))));
+            }
+        }
+        for member in MemberId::all(&model.members) {
+            let method = known.index(Callee::Method(member));
+            callers.extend(
+                functions_of(model, member).map(|function| (function.0 as usize, method, None)),
+            );
+        }
+        callers.sort_unstable_by_key(|(callee, ..)| *callee);
+
+        let mut changed: Vec<usize> =
+            (0..functions).filter(|index| known.effects[*index] != Effects::NONE).collect();
+        while let Some(callee) = changed.pop() {
+            let start = callers.partition_point(|edge| edge.0 < callee);
+            for (_, caller, used) in callers[start..].iter().take_while(|edge| edge.0 == callee) {
+                let gained = used
+                    .map_or(known.effects[callee], |used| used.passed_on(known.effects[callee]));
+                if gained.0 & !known.effects[*caller].0 != 0 {
+                    known.effects[*caller].0 |= gained.0;
+                    changed.push(*caller);
+                }
+            }
+        }
+        known
+    }
+}
+
+pub fn functions_of<'m>(
+    model: &'m Model,
+    member: MemberId,
+) -> impl Iterator<Item = FunctionId> + use<'m> {
+    let member = &model.members[member];
+    let given = if member.declared_function().is_some() { member.given.as_slice() } else { &[] };
+    given.iter().map(|given| FunctionId(given.value as u32))
+}
+
+pub fn compile_and_check(model: &mut Model) {
+    number_members(model);
+    model.compiled = FunctionId::all(&model.functions)
+        .map(|function| body::compile(model, function, None))
+        .collect();
+    let mut known = Known::infer(model);
+
+    // A narrowed type does not outlast a call that changes things, which is only now known.
+    let mistaken = |function: &FunctionId| {
+        model.compiled[function.0 as usize]
+            .trusted
+            .iter()
+            .any(|it| known.of(*it).has(Effects::CHANGES))
+    };
+    let again: Vec<FunctionId> = FunctionId::all(&model.functions).filter(mistaken).collect();
+    for function in &again {
+        model.compiled[function.0 as usize] = body::compile(model, *function, Some(&known));
+    }
+    if !again.is_empty() {
+        known = Known::infer(model);
+    }
+
+    let uses = model.compiled.iter().flat_map(|compiled| &compiled.uses);
+    let broken: Vec<_> = uses.filter_map(|used| broken_promise(model, &known, used)).collect();
+    broken.into_iter().for_each(|diagnostic| model.report(diagnostic));
+    model.effects = known;
+}
+
+/// Gives each property and method its index in the image.
+fn number_members(model: &mut Model) {
+    let (mut properties, mut methods) = (0.., 0..);
+    for member in &mut model.members {
+        let slots = match member.kind {
+            MemberKind::Stored { .. } | MemberKind::Gathered(_) => &mut properties,
+            MemberKind::Computed(_) | MemberKind::Method(_) | MemberKind::Event(_) => &mut methods,
+            MemberKind::Flag | MemberKind::Timer(_) => continue,
+        };
+        member.slot = slots.next().unwrap_or_default();
+    }
+}
+
+fn broken_promise(model: &Model, known: &Known, used: &Use) -> Option<advc_syntax::Diagnostic> {
+    let demand = used.demand?;
+    let offending = Effects(known.of_use(used).0 & demand.forbidden().0);
+    let (effect, does) = [
+        (Effects::CHANGES, "changes the world"),
+        (Effects::DRAWS, "draws a random value"),
+        (Effects::SAYS, "says something"),
+        (Effects::VARIES, "moves a varying text on"),
+    ]
+    .into_iter()
+    .find(|(effect, _)| offending.has(*effect))?;
+    let trail = trail(model, known, used, effect);
+    let mut in_story = trail.iter().filter(|span| !model.in_library(**span));
+    let (first, last) = (*in_story.next().unwrap_or(&used.span), in_story.next_back());
+
+    let (rule, help) = match (demand, effect) {
+        _ if first != used.span => (
+            "The library reads this where it may only look".to_owned(),
+            "Keep it to reading. What is to change or vary belongs in a handler or a description.",
+        ),
+        (Demand::Insertion, Effects::DRAWS) => (
+            "An insertion may only look".to_owned(),
+            "Write `{random}…{or}…{end}`, or draw the value with `let` first.",
+        ),
+        (Demand::Insertion, _) => (
+            "An insertion or a refusal may only look".to_owned(),
+            "Do this in a statement of its own, before the text.",
+        ),
+        (Demand::Pure("try"), Effects::SAYS) => (
+            "`try` may only look and refuse".to_owned(),
+            "To turn the action down, write `refuse`. Say other things in `before` or `on`.",
+        ),
+        (Demand::Pure("try"), _) => (
+            "`try` may only look and refuse".to_owned(),
+            "It also runs for actions that are only considered. Move this into `before`, `on` or `failed`.",
+        ),
+        (Demand::Pure(word), _) => (
+            format!("`{word}` may only look"),
+            "It is tested at any time, and any number of times. Move this into a handler or a timer.",
+        ),
+    };
+    let broken = codes::NOT_PURE.at(first, format!("{rule}, but this {does}.")).help(help);
+    Some(last.into_iter().fold(broken, |broken, last| {
+        broken.related(*last, format!("It comes to this, which {does}."))
+    }))
+}
+
+/// The shortest chain of calls from a use to the code that has an effect.
+fn trail(model: &Model, known: &Known, start: &Use, effect: Effects) -> Vec<Span> {
+    let mut came_from: FxHashMap<FunctionId, (Span, Option<FunctionId>)> = FxHashMap::default();
+    let mut queue = VecDeque::from([(start, None)]);
+    while let Some((used, within)) = queue.pop_front() {
+        if used.effects.has(effect) {
+            let steps = std::iter::successors(Some((used.span, within)), |(_, within)| {
+                came_from.get(&(*within)?).copied()
+            });
+            let mut trail: Vec<Span> = steps.map(|(span, _)| span).collect();
+            trail.reverse();
+            return trail;
+        }
+        let called: Vec<FunctionId> = match used.callee {
+            Some(Callee::Function(function)) => vec![function],
+            Some(Callee::Method(member)) => functions_of(model, member).collect(),
+            None => Vec::new(),
+        };
+        for function in called {
+            if let std::collections::hash_map::Entry::Vacant(unseen) = came_from.entry(function) {
+                unseen.insert((used.span, within));
+                let uses = model.compiled[function.0 as usize].uses.iter();
+                queue.extend(
+                    uses.filter(|inner| inner.passed_on(known.of_use(inner)).has(effect))
+                        .map(|inner| (inner, Some(function))),
+                );
+            }
+        }
+    }
+    vec![start.span]
+}

@@ -1,0 +1,48 @@
+//! Lists the story's awards, from which the library works out the maximum score.
+
+use advc_vm::image::Value;
+
+use crate::codes;
+use crate::model::Model;
+
+pub fn list_awards(model: &mut Model) {
+    let mut awards: Vec<_> = model
+        .compiled
+        .iter_mut()
+        .flat_map(|compiled| std::mem::take(&mut compiled.awards))
+        .collect();
+    let range = |giver: Option<_>| {
+        giver.map(|class: crate::model::ClassId| {
+            (model.classes[class].first, model.classes[class].count)
+        })
+    };
+    awards.sort_by_key(|award| (model.text_of(award.reason), range(award.giver)));
+
+    let (mut listed, mut mistakes) = (Vec::new(), Vec::new());
+    for same in awards.chunk_by(|a, b| model.text_of(a.reason) == model.text_of(b.reason)) {
+        if let Some(other) = same.iter().find(|other| other.points != same[0].points) {
+            let twice = codes::GIVEN_TWICE
+                .at(other.span, "Another award has this text and a different number of points.");
+            mistakes.push(
+                twice
+                    .related(same[0].span, "The other is here.")
+                    .help("Give the two the same points, or different texts."),
+            );
+        }
+        // It is given once for each thing that can be `self`, and once where there is no `self`.
+        let (mut times, mut reached) = (u32::from(same[0].giver.is_none()), 0);
+        for (first, count) in same.iter().filter_map(|award| range(award.giver)) {
+            times += (first + count).saturating_sub(first.max(reached));
+            reached = reached.max(first + count);
+        }
+        listed.push([
+            ("points", same[0].points),
+            ("reason", same[0].reason),
+            ("times", times as Value),
+        ]);
+    }
+    mistakes.into_iter().for_each(|mistake| model.report(mistake));
+    let records: Vec<Value> =
+        listed.iter().map(|fields| model.core_record(model.core.award, fields)).collect();
+    model.fill_global(model.core.awards, &records);
+}

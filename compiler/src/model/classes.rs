@@ -1,0 +1,219 @@
+//! Kinds and objects, and their members. An object is a class with one entity.
+
+use advc_syntax::Span;
+use advc_syntax::ast::{Declaration, DeclarationKind, Modifier};
+use advc_vm::image::{EntityId, Value};
+
+use super::{ClassId, FunctionId, MemberId, Model, Origin, Scope, Symbol, Ty, VerbId};
+
+pub struct Class<'a> {
+    pub origin: Origin<'a>,
+    pub sort: Sort,
+    pub parent: Option<ClassId>,
+    /// The class in whose block it was declared.
+    pub owner: Option<ClassId>,
+    /// Its kind is unknown, so nothing is said about its members.
+    pub broken: bool,
+    pub has_members: bool,
+    /// Its own block, then those that extend it.
+    pub blocks: Vec<Block<'a>>,
+    pub first: EntityId,
+    pub count: u32,
+    /// Where it and those derived from it stand in `Model::class_order`.
+    pub order: std::ops::Range<u32>,
+    pub depth: u32,
+    /// For an object: what holds it at the start.
+    pub holder: Option<ClassId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sort {
+    /// With its index in the image.
+    Kind(u16),
+    Object,
+    /// An object with no id.
+    Anonymous,
+    Verb(VerbId),
+}
+
+#[derive(Clone, Copy)]
+pub struct Block<'a> {
+    pub scope: Scope,
+    pub members: &'a [Declaration<'a>],
+    /// The class that gains the members declared here, if not this one: for `extend player`, `Actor`.
+    pub declares_on: Option<ClassId>,
+}
+
+pub struct Member<'a> {
+    pub origin: Origin<'a>,
+    pub class: ClassId,
+    /// For a method, the type of its result.
+    pub ty: Ty,
+    pub kind: MemberKind,
+    /// Its index among the image's properties, flags or methods.
+    pub slot: u32,
+    /// Its starting values, or for code the functions that give it.
+    pub given: Vec<Given>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MemberKind {
+    /// `deferred` gives the texts that are worked out when read.
+    Stored {
+        mutable: bool,
+        deferred: Option<MemberId>,
+    },
+    Gathered(ClassId),
+    Flag,
+    Computed(FunctionId),
+    Method(FunctionId),
+    Event(FunctionId),
+    Timer(Value),
+}
+
+/// A value for a range of entities. The deepest class's wins.
+#[derive(Clone, Copy)]
+pub struct Given {
+    pub first: EntityId,
+    pub count: u32,
+    pub depth: u32,
+    pub value: Value,
+}
+
+/// A value that one class gives a member.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    pub value: Value,
+    /// Where the author gave it, unless it is a default or was derived.
+    pub written: Option<(Span, Scope)>,
+}
+
+impl Class<'_> {
+    pub fn is_kind(&self) -> bool {
+        matches!(self.sort, Sort::Kind(_))
+    }
+
+    /// An object's entity.
+    pub fn value(&self) -> Value {
+        self.first as Value
+    }
+}
+
+impl Member<'_> {
+    pub fn is_exported(&self) -> bool {
+        self.origin.declaration.has(Modifier::Export)
+    }
+
+    /// The function that a member with code was declared with.
+    pub fn declared_function(&self) -> Option<FunctionId> {
+        match self.kind {
+            MemberKind::Computed(id) | MemberKind::Method(id) | MemberKind::Event(id) => Some(id),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Model<'a> {
+    /// Whether `class` is `ancestor` or derives from it.
+    pub fn derives(&self, class: ClassId, ancestor: ClassId) -> bool {
+        self.classes[ancestor].order.contains(&self.classes[class].order.start)
+    }
+
+    /// A class, then its kinds, nearest first.
+    pub fn lineage(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
+        std::iter::successors(Some(class), |class| self.classes[*class].parent)
+    }
+
+    pub fn common_kind(&self, a: ClassId, b: ClassId) -> Option<ClassId> {
+        self.lineage(a).find(|kind| self.derives(b, *kind))
+    }
+
+    /// The class itself if it is a kind, or else its kind.
+    pub fn kind_of(&self, class: ClassId) -> ClassId {
+        self.lineage(class).find(|class| self.classes[*class].is_kind()).unwrap_or(class)
+    }
+
+    /// The index in the image of a kind, or of an object's kind.
+    pub fn kind_index(&self, class: ClassId) -> u16 {
+        match self.classes[self.kind_of(class)].sort {
+            Sort::Kind(index) => index,
+            _ => 0,
+        }
+    }
+
+    /// The object that is the entity `value`.
+    pub fn object_at(&self, value: Value) -> Option<ClassId> {
+        let after = self.class_order.partition_point(|class| self.classes[*class].value() <= value);
+        let class = *self.class_order[..after].last()?;
+        (!self.classes[class].is_kind() && self.classes[class].value() == value).then_some(class)
+    }
+
+    /// The member that code in `from` means: its own scope's first, then the nearest.
+    pub fn member(&self, class: ClassId, name: &'a str, from: Scope) -> Option<MemberId> {
+        let mut best = None;
+        for class in self.lineage(class).filter(|class| self.classes[*class].has_members) {
+            for binding in self.member_names.all((class, name)) {
+                let (Symbol::Member(member), Some(preference)) =
+                    (binding.symbol, binding.preference(from))
+                else {
+                    continue;
+                };
+                if binding.scope == from {
+                    return Some(member);
+                } else if best.is_none_or(|(_, so_far)| preference > so_far) {
+                    best = Some((member, preference));
+                }
+            }
+        }
+        best.map(|(member, _)| member)
+    }
+
+    /// Every member of a class that code in `from` can see.
+    pub fn members_of(&self, class: ClassId, from: Scope) -> impl Iterator<Item = &Member<'a>> {
+        self.member_names.visible(from).filter_map(move |((owner, _), symbol)| match symbol {
+            Symbol::Member(member) if self.derives(class, owner) => Some(&self.members[member]),
+            _ => None,
+        })
+    }
+
+    /// What a class starts with for a member, by its own setting or a kind's.
+    pub fn initial(&self, member: MemberId, class: ClassId) -> Option<Value> {
+        self.lineage(class)
+            .find_map(|class| self.settings.get(&(member, class)))
+            .map(|set| set.value)
+    }
+
+    /// Gives a member its value for a class, and returns the setting that this replaces.
+    pub fn set(&mut self, member: MemberId, class: ClassId, setting: Setting) -> Option<Setting> {
+        let Class { first, count, depth, .. } = self.classes[class];
+        self.members[member].given.push(Given { first, count, depth, value: setting.value });
+        self.settings.insert((member, class), setting)
+    }
+
+    /// Gives a member a value that the author did not write as such.
+    pub fn derive(&mut self, member: MemberId, class: ClassId, value: Value) {
+        self.set(member, class, Setting { value, written: None });
+    }
+
+    /// The name of a class within its scope.
+    pub fn class_name(&self, class: ClassId) -> String {
+        let Class { origin, sort, owner, .. } = &self.classes[class];
+        match (sort, &origin.declaration.kind) {
+            (Sort::Verb(_), _) => ["verbs.", origin.name.text].concat(),
+            (Sort::Anonymous, DeclarationKind::Object(object)) => {
+                let owner = owner.map_or(String::new(), |owner| self.class_name(owner) + "/");
+                format!("{owner}{} {}", object.keyword.text, origin.name.text)
+            }
+            _ => origin.name.text.to_owned(),
+        }
+    }
+
+    pub fn stable_class_name(&self, class: ClassId) -> String {
+        self.qualified(self.classes[class].origin.scope, &self.class_name(class))
+    }
+
+    /// The stable name of a member, or of code, that `scope` gives a class.
+    pub fn stable_member_name(&self, class: ClassId, name: &str, scope: Scope) -> String {
+        self.qualified(scope, &[&self.class_name(class), ".", name].concat())
+    }
+}
