@@ -1,1 +1,72 @@
-fn main() {}
+//! The `advc` command: the hosts that give the compiler and the VM their files and their terminal.
+
+mod check;
+mod files;
+mod inspect;
+mod new;
+mod play;
+mod problem;
+mod report;
+mod session;
+mod story;
+mod test;
+mod text;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::problem::Result;
+
+/// Builds, plays and tests text adventures.
+#[derive(Parser)]
+#[command(name = "advc", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Compile with the library in this folder, in place of the built-in one
+    #[arg(long, global = true, value_name = "DIR", display_order = 900)]
+    library: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Start a playable story, with an IFID, a test and a CI workflow
+    New(new::New),
+    /// Report errors and warnings, and write nothing
+    Check(check::Check),
+    /// Write the story's image
+    Build(check::Build),
+    /// Play an image, or a story from its source
+    Play(play::Play),
+    /// Run the story's .regtest and .transcript files
+    Test(test::Test),
+    /// Show what an image holds
+    Inspect(inspect::Inspect),
+    /// Print a script that completes advc's commands in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::New(new) => new.run(),
+        Command::Check(check) => check.run(),
+        Command::Build(build) => build.run(),
+        Command::Play(play) => play.run(),
+        Command::Test(test) => test.run(),
+        Command::Inspect(inspect) => inspect.run(),
+        Command::Completions { shell } => completions(shell),
+    };
+    let Err(problem) = outcome else { return ExitCode::SUCCESS };
+    // With standard error gone, the status is all that is left to report with.
+    let _ = io::stderr().write_all(problem.notice().as_bytes());
+    ExitCode::from(problem.status)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "advc", &mut script);
+    Ok(io::stdout().write_all(&script)?)
+}

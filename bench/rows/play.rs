@@ -40,7 +40,8 @@ fn cloak_openings(lab: &Lab) -> Result<[Job; 2]> {
     for build in build::cloaks(lab)? {
         build.run()?;
     }
-    Ok([lab.play("cloak"), lab.dfrotz("cloak")].map(|game| game.printing("Foyer").printing("\n>")))
+    Ok([lab.play("cloak"), lab.dfrotz("cloak")]
+        .map(|game| game.printing("cloakroom").printing("\n>")))
 }
 
 fn start_small(lab: &Lab) -> Result<Figure> {

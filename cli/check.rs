@@ -1,0 +1,101 @@
+//! `advc check` and `advc build`.
+
+use std::io::{self, Write};
+use std::mem;
+use std::path::PathBuf;
+
+use advc_compiler::Options;
+use advc_vm::image::Image;
+
+use crate::files;
+use crate::problem::{Problem, Result};
+use crate::report::{self, Format, Place, Record};
+use crate::story::{self, Story};
+use crate::text::{counted, printable};
+
+/// A story, and how to treat what the compiler says of it.
+#[derive(clap::Args)]
+pub struct Checked {
+    #[command(flatten)]
+    story: Story,
+    /// Fail on warnings as well as on errors
+    #[arg(long)]
+    deny_warnings: bool,
+    /// How to write errors and warnings
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Checked {
+    fn image(&self) -> Result<Image> {
+        let (loaded, compilation) = self.story.compile(Options { debug: false, probes: false })?;
+        self.format.emit(&report::render(&loaded, &compilation.diagnostics, self.format))?;
+        let image = compilation.image.ok_or(Problem::REPORTED)?;
+        if self.deny_warnings && !compilation.diagnostics.is_empty() {
+            return Err(Problem::faulty("there are warnings, and --deny-warnings was given"));
+        }
+        // The process is about to end, and freeing a large story takes time.
+        mem::forget(loaded);
+        Ok(image)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Check {
+    #[command(flatten)]
+    checked: Checked,
+    /// Fail if a save from this earlier image would lose anything
+    #[arg(long, value_name = "OLD.advi")]
+    against: Option<PathBuf>,
+}
+
+impl Check {
+    pub fn run(self) -> Result {
+        let image = self.checked.image()?;
+        let Some(old) = &self.against else {
+            mem::forget(image);
+            return Ok(());
+        };
+        let losses = story::verify(image)?.losses_since(&story::load_image(old)?);
+        let (old, format) = (files::shown(old), self.checked.format);
+        for message in losses.iter().map(ToString::to_string) {
+            let record =
+                Record::error("loss", "old saves lose this", &message, Place::line(&old, 1));
+            format.emit(&record.render(format))?;
+        }
+        match losses.len() {
+            0 => Ok(()),
+            count => Err(Problem::faulty(format!(
+                "a player of {old} could lose progress through {}",
+                counted(count, "change")
+            ))),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Build {
+    #[command(flatten)]
+    checked: Checked,
+    /// Where to write it [default: named after the story, in its folder]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Build {
+    pub fn run(self) -> Result {
+        let story = &self.checked.story;
+        let image = self.checked.image()?;
+        let bytes = image.encode();
+        mem::forget(story::verify(image)?);
+        let named_after_story =
+            || story.folder().join(format!("{}.{}", story.name(), files::IMAGE));
+        let path = self.output.unwrap_or_else(named_after_story);
+        files::write_output(&path, &bytes)?;
+        if self.checked.format == Format::Human {
+            let (path, size) = (files::shown(&path), bytes.len().div_ceil(1024));
+            writeln!(io::stdout(), "Wrote {} ({size} KiB).", printable(&path))?;
+        }
+        Ok(())
+    }
+}

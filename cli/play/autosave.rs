@@ -1,0 +1,70 @@
+//! The game kept after every command, in the platform's data folder.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::PathBuf;
+
+use advc_vm::game::{Ending, Game};
+
+use crate::files::{self, Keep};
+use crate::problem::{Problem, Result};
+
+/// Keeps a file's name within what every system allows, at four bytes a character.
+const NAME_LENGTH: usize = 50;
+
+pub struct Autosave {
+    path: PathBuf,
+    /// Whether the file holds the game as it stands, once there has been a try at that.
+    current: Option<bool>,
+}
+
+impl Autosave {
+    pub fn of(game: &Game) -> Option<Autosave> {
+        let about = &game.machine().program().image().about;
+        let identity =
+            about.ifid.clone().unwrap_or_else(|| format!("{} {}", about.title, about.author));
+        let safe = identity.trim().chars().map(|c| if c.is_alphanumeric() { c } else { '-' });
+        let name: String = safe.take(NAME_LENGTH).collect();
+        let file = format!("autosave-{name}.{}", files::SAVE);
+        Some(Autosave { path: dirs::data_dir()?.join("advc").join(file), current: None })
+    }
+
+    pub fn read(&self) -> Option<Vec<u8>> {
+        files::read(&self.path).ok()
+    }
+
+    pub fn is_current(&self) -> bool {
+        self.current == Some(true)
+    }
+
+    /// Keeps the game that was not resumed, in case that was a slip.
+    pub fn set_aside(&self) -> Result {
+        let aside = self.path.with_extension("old").with_added_extension(files::SAVE);
+        fs::rename(&self.path, &aside).map_err(|error| Problem::file("write", &aside, error))
+    }
+
+    /// Saves the game, and reports only the first of a run of failures.
+    pub fn keep(&mut self, game: &mut Game) -> Result {
+        let kept = match game.ending() {
+            None => self.write(game),
+            Some(Ending::Won) => fs::remove_file(&self.path)
+                .or_else(|e| if e.kind() == ErrorKind::NotFound { Ok(()) } else { Err(e) }),
+            // The moment before a sad end is the one worth coming back to.
+            Some(_) => Ok(()),
+        };
+        let failed_before = self.current == Some(false);
+        self.current =
+            if kept.is_ok() { game.ending().is_none().then_some(true) } else { Some(false) };
+        match kept {
+            Err(error) if !failed_before => {
+                Err(Problem::file("keep the game in", &self.path, error))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn write(&self, game: &mut Game) -> io::Result<()> {
+        fs::create_dir_all(files::folder_of(&self.path))?;
+        files::replace(&self.path, &game.save().map_err(io::Error::other)?, Keep::Durable)
+    }
+}

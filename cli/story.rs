@@ -1,0 +1,181 @@
+//! A story on disk: its source read, and compiled with the library.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread;
+
+use advc_compiler::{Compilation, Input, Options};
+use advc_syntax::{Code, Diagnostic, Sources, Span};
+use advc_vm::Program;
+use advc_vm::image::Image;
+
+use crate::files::{self, Found};
+use crate::problem::{Problem, Result};
+use crate::text::{self, SAVE_AS_UTF8};
+
+const ENCODING: Code = Code { id: "E0001", title: "unreadable encoding" };
+
+/// The passes recurse as deep as the source nests, and Windows gives the main thread only 1 MiB.
+const COMPILER_STACK: usize = 256 << 20;
+
+/// Where a story and its library are.
+#[derive(Clone, clap::Args)]
+pub struct Story {
+    /// An .adv file, or a folder of them
+    #[arg(default_value = ".", value_name = "STORY")]
+    pub path: PathBuf,
+    #[arg(from_global)]
+    pub library: Option<PathBuf>,
+}
+
+/// The text of a story and its library.
+pub struct Loaded {
+    pub sources: Sources,
+    pub library_files: usize,
+    /// For each file of `sources`, the path by which the user would open it.
+    pub paths: Vec<String>,
+    bytes: u64,
+    unreadable: Vec<Diagnostic>,
+}
+
+impl Story {
+    /// Describes the path for a command that takes an image too.
+    pub fn or_image(path: clap::Arg) -> clap::Arg {
+        path.value_name("IMAGE|STORY").help("An .advi image, an .adv file, or a folder of them")
+    }
+
+    /// Whether the path names source rather than an image.
+    pub fn is_source(&self) -> bool {
+        self.path.is_dir() || files::has_extension(&self.path, &[files::SOURCE])
+    }
+
+    /// The name of its file or folder, without an extension.
+    pub fn name(&self) -> String {
+        let whole = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+        let name = if whole.is_dir() { whole.file_name() } else { self.path.file_stem() };
+        name.map_or("story".into(), |name| name.to_string_lossy().into_owned())
+    }
+
+    /// Its own folder, or the one that holds its only file.
+    pub fn folder(&self) -> &Path {
+        if self.path.is_dir() { &self.path } else { files::folder_of(&self.path) }
+    }
+
+    /// Its source files, in order of name.
+    pub fn files(&self) -> Result<Vec<Found>> {
+        if files::has_extension(&self.path, &[files::IMAGE]) {
+            let cause = "it is a built image, and this command needs the .adv source";
+            return Err(Problem::file("use", &self.path, cause));
+        }
+        if self.path.is_dir() {
+            return sources_under(&self.path);
+        }
+        let mut name = self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        text::compose(&mut name);
+        Ok(vec![Found { name, path: self.path.clone() }])
+    }
+
+    pub fn compile(&self, options: Options) -> Result<(Loaded, Compilation)> {
+        thread::scope(|scope| {
+            let compiler = thread::Builder::new().stack_size(COMPILER_STACK);
+            let compiler = compiler.spawn_scoped(scope, || self.compile_here(options));
+            let compiler = compiler.map_err(Problem::unusable)?;
+            compiler.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    fn compile_here(&self, options: Options) -> Result<(Loaded, Compilation)> {
+        let own_files = self.files()?;
+        let (sources, parsed) = match self.library {
+            None => advc_stdlib::load(options.debug),
+            Some(_) => Default::default(),
+        };
+        let paths = sources.files().iter().map(|file| file.name.clone()).collect();
+        let mut loaded =
+            Loaded { sources, library_files: 0, paths, bytes: 0, unreadable: Vec::new() };
+        if let Some(folder) = &self.library {
+            for file in sources_under(folder)? {
+                if options.debug || !file.name.starts_with("debug/") {
+                    loaded.add(format!("std/{}", file.name), &file.path)?;
+                }
+            }
+        }
+        loaded.library_files = loaded.paths.len();
+        for file in own_files {
+            loaded.add(file.name, &file.path)?;
+        }
+        let compilation = if loaded.unreadable.is_empty() {
+            let (sources, library_files) = (&loaded.sources, loaded.library_files);
+            advc_compiler::compile(Input { sources, library_files, parsed, options })
+        } else {
+            let diagnostics = std::mem::take(&mut loaded.unreadable);
+            Compilation { image: None, diagnostics, probes: Vec::new() }
+        };
+        Ok((loaded, compilation))
+    }
+
+    /// The verified program of an image, or of source, whose errors are shown.
+    pub fn program(&self, options: Options) -> Result<Arc<Program>> {
+        if self.is_source() {
+            let (loaded, compilation) = self.compile(options)?;
+            return verify(crate::report::image_or_errors(&loaded, compilation)?);
+        }
+        load_image(&self.path).map(Arc::new)
+    }
+}
+
+pub fn load_image(path: &Path) -> Result<Program> {
+    Program::load(files::read_input(path)?)
+        .map_err(|error| Problem::faulty(format!("cannot load {}: {error}", path.display())))
+}
+
+/// Passes what the compiler made through the verifier, as any image is.
+pub fn verify(image: Image) -> Result<Arc<Program>> {
+    Program::verify(image).map(Arc::new).map_err(|error| {
+        Problem::faulty(format!(
+            "the compiler made an unsound image, which is a bug in advc: {error}"
+        ))
+    })
+}
+
+fn sources_under(folder: &Path) -> Result<Vec<Found>> {
+    let found = files::find(folder, &[files::SOURCE])?;
+    if found.is_empty() {
+        let place = match folder == Path::new(".") {
+            true => "the current folder".into(),
+            false => files::shown(folder),
+        };
+        return Err(Problem::unusable(format!(
+            "there is no .adv file in {place}. Name a story, or start one with `advc new DIR`."
+        )));
+    }
+    Ok(found)
+}
+
+impl Loaded {
+    fn add(&mut self, name: String, path: &Path) -> Result {
+        let bytes = files::read_input(path)?;
+        self.bytes += bytes.len() as u64;
+        if self.bytes > files::MAX_BYTES {
+            let cause = format!("it takes the story past {} MiB of source", files::MAX_BYTES >> 20);
+            return Err(Problem::file("read", path, cause));
+        }
+        self.paths.push(files::shown(path));
+        match text::decode(bytes) {
+            Ok(text) => self.sources.add(name, text),
+            Err(fault) => {
+                let offset = fault.before.len() as u32;
+                self.sources.add(name, fault.before + "\u{fffd}");
+                let start = self.sources.files()[self.paths.len() - 1].base + offset;
+                let span = Span { start, end: start + '\u{fffd}'.len_utf8() as u32 };
+                self.unreadable.push(ENCODING.at(span, fault.reason).help(SAVE_AS_UTF8));
+            }
+        }
+        Ok(())
+    }
+
+    /// The path of the file that holds `span`.
+    pub fn path_of(&self, span: Span) -> &str {
+        &self.paths[self.sources.index_at(span.start)]
+    }
+}

@@ -1,0 +1,56 @@
+//! Where saves go, and what they may not replace.
+
+use crate::STORY;
+use crate::support::Project;
+
+fn restored_peal(project: &Project, name: &str) -> String {
+    project.play(&[&format!("restore {name}"), "peal"]).succeeded().replies().remove(2)
+}
+
+#[test]
+fn a_name_becomes_a_file_in_the_current_folder() {
+    let project = Project::story(STORY).with("slots/note.txt", "");
+    let saves = ["peal", "save First", "peal", "save two.advs", "peal", "save slots/three"];
+    project.play(&saves).succeeded().says("First.advs");
+    for file in ["First.advs", "two.advs", "slots/three"] {
+        assert!(project.path(file).is_file(), "{file}");
+    }
+    assert_eq!(restored_peal(&project, "First"), "Peal number 2.");
+    assert_eq!(restored_peal(&project, "two"), "Peal number 3.");
+    assert_eq!(restored_peal(&project, "slots/three"), "Peal number 4.");
+}
+
+#[test]
+fn save_with_no_name_uses_the_storys() {
+    let project = Project::story(STORY);
+    project.play_file("story.adv", &["peal", "save", "peal", "save"]).succeeded();
+    assert_eq!(restored_peal(&project, "story"), "Peal number 3.");
+}
+
+#[test]
+fn only_a_save_is_overwritten() {
+    let project = Project::story(STORY).with("diary.advs", "Dear diary");
+    project.play(&["save diary", "save ./story.adv"]).succeeded();
+    assert_eq!(project.text("diary.advs"), "Dear diary");
+    assert_eq!(project.text("story.adv"), STORY);
+}
+
+#[test]
+fn a_failed_save_or_restore_leaves_the_game_as_it_was() {
+    let project = Project::story(STORY).with("junk.advs", "junk");
+    let commands =
+        ["peal", "save nowhere/one", "restore gone", "restore junk", "restore ./", "peal"];
+    let replies = project.play(&commands).succeeded().replies();
+    assert!(replies.iter().all(|reply| !reply.is_empty()));
+    assert_eq!(replies[6], "Peal number 2.");
+}
+
+#[test]
+fn restore_lists_this_storys_saves() {
+    let project = Project::story(STORY).with("junk.advs", "junk");
+    project.write(".other/story.adv", STORY.replace("Bell Tower", "Clock Tower"));
+    project.play_file(".other", &["save foreign"]).succeeded();
+    let listing = project.play(&["save morning", "save evening", "restore"]).replies().remove(3);
+    assert!(listing.contains("morning") && listing.contains("evening"), "{listing}");
+    assert!(!listing.contains("foreign") && !listing.contains("junk"), "{listing}");
+}
