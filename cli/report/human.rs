@@ -4,7 +4,7 @@ use std::fmt::{Debug, Display};
 use std::ops::Range;
 
 use advc_syntax::{Diagnostic, Fix, Severity, Span};
-use ariadne::{Cache, Color, Config, IndexType, Label, Report, ReportKind, Source};
+use ariadne::{Cache, Color, Config, IndexType, Label, LabelAttach, Report, ReportKind, Source};
 
 use super::Place;
 use crate::story::Loaded;
@@ -13,8 +13,9 @@ use crate::text::printable;
 /// Prose makes long lines, so at most this many characters are quoted before, in and after a span.
 const CONTEXT: usize = 60;
 
-/// Ends the true location in a heading. Ariadne's own follows it, counted in the excerpt, and is cut.
+/// Ends the true location in a heading. Ariadne's own follows it.
 const LOCATION_END: char = '\0';
+const FIRST_LINE: &str = "1 │";
 
 pub fn render(loaded: &Loaded, diagnostic: &Diagnostic, colour: bool) -> String {
     let (kind, tint) = match diagnostic.severity() {
@@ -24,14 +25,16 @@ pub fn render(loaded: &Loaded, diagnostic: &Diagnostic, colour: bool) -> String 
     let related = diagnostic.related.iter().map(|(span, note)| (*span, note, Color::Blue));
     let labels = [(diagnostic.span, &diagnostic.message, tint)].into_iter().chain(related);
     let mut excerpts = Excerpts(Vec::new());
-    let mut drawn = Vec::new();
+    let (mut drawn, mut numbers) = (Vec::new(), Vec::new());
     for (index, (span, message, tint)) in labels.enumerate() {
+        numbers.push(loaded.sources.file_of(span).line(span.start).to_string());
         let label = Label::new((index, excerpts.add(loaded, span)));
         drawn.push(label.with_message(one_line(message)).with_color(tint));
     }
 
+    let config = Config::new().with_index_type(IndexType::Byte).with_color(colour);
     let mut report = Report::build(kind, (0, 0..0))
-        .with_config(Config::new().with_index_type(IndexType::Byte).with_color(colour))
+        .with_config(config.with_label_attach(LabelAttach::Start))
         .with_code(diagnostic.code.id)
         .with_message(diagnostic.code.title)
         .with_labels(drawn);
@@ -42,14 +45,29 @@ pub fn render(loaded: &Loaded, diagnostic: &Diagnostic, colour: bool) -> String 
     }
     let mut bytes = Vec::new();
     report.finish().write(excerpts, &mut bytes).expect("writing to memory cannot fail");
-    String::from_utf8_lossy(&bytes).lines().map(tidy).chain(["\n".into()]).collect()
+    renumber(&String::from_utf8_lossy(&bytes), &numbers)
 }
 
-fn tidy(line: &str) -> String {
-    match line.split_once(LOCATION_END) {
-        Some((kept, rest)) => format!("{kept} {}\n", rest.split_once(' ').unwrap_or_default().1),
-        None => format!("{}\n", line.trim_end()),
+/// Ariadne counts within the excerpts, so this cuts its locations and corrects its margin.
+fn renumber(drawing: &str, numbers: &[String]) -> String {
+    let width = numbers.iter().map(String::len).max().unwrap_or(1);
+    let mut numbers = numbers.iter();
+    let mut lines = drawing.lines().map(str::trim_end);
+    let mut out = format!("{}\n", lines.next().unwrap_or_default());
+    let corner = lines.next_back().unwrap_or_default();
+    let indent = " ".repeat(width - 1);
+    let mut awaited = None;
+    for line in lines {
+        if let Some((kept, rest)) = line.split_once(LOCATION_END) {
+            out += &format!("{indent}{kept} {}\n", rest.split_once(' ').unwrap_or_default().1);
+            awaited = numbers.next();
+        } else if let Some(number) = awaited.take_if(|_| line.contains(FIRST_LINE)) {
+            out += &(line.replacen(FIRST_LINE, &format!("{number:>width$} │"), 1) + "\n");
+        } else {
+            out += &format!("{indent}{line}\n");
+        }
     }
+    out + &corner.replacen('─', &"─".repeat(width), 1) + "\n\n"
 }
 
 fn one_line(text: &str) -> String {
@@ -97,7 +115,7 @@ impl Excerpts {
         let Place { file, line, column, .. } = Place::of(loaded, span);
         let heading = format!("{}:{line}:{column}{LOCATION_END}", one_line(file));
         let source = Source::from(format!("{before}{inside}{after}"));
-        self.0.push((heading, source.with_display_line_offset(line as usize - 1)));
+        self.0.push((heading, source));
         before.len()..before.len() + inside.len()
     }
 }
