@@ -58,7 +58,7 @@ impl Assembler {
                 self.code[index] = with_destination(self.code[index], dst)
             }
             _ if dst == from => {}
-            _ => drop(self.emit(Op::Move(dst, from))),
+            _ => _ = self.emit(Op::Move(dst, from)),
         }
     }
 

@@ -140,7 +140,7 @@ impl<'a> Builder<'_, 'a> {
         }
         match val.ty.base {
             Base::Class(class) if member.is_none() => {
-                drop(self.model.resolve_member(class, name, self.scope))
+                self.model.resolve_member(class, name, self.scope);
             }
             _ if member.is_some() || members_of(val.ty).contains(&name.text) => {
                 let parentheses = Span { start: name.span.end, end: span.end };
@@ -148,7 +148,7 @@ impl<'a> Builder<'_, 'a> {
                     .at(name.span, format!("`{}` is a property, not a method.", name.text));
                 self.model.report(wrong.help("Take out the parentheses.").fix(parentheses, ""));
             }
-            _ => drop(self.no_such_part(val.ty, name, members_of(val.ty))),
+            _ => _ = self.no_such_part(val.ty, name, members_of(val.ty)),
         }
         self.orphans(arguments)
     }

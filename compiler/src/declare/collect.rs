@@ -97,7 +97,7 @@ impl<'a> Collector<'_, 'a> {
             DeclarationKind::Object(object) if object.keyword.text == "everywhere" => {
                 self.extension(Extends::Everywhere, &object.members);
             }
-            DeclarationKind::Object(object) => drop(self.object(object, declaration)),
+            DeclarationKind::Object(object) => _ = self.object(object, declaration),
             DeclarationKind::Kind(kind) => {
                 let class = self.class(origin(kind.id), Sort::Kind(0), &kind.members);
                 self.bind(origin(kind.id), Symbol::Class(class));

@@ -112,7 +112,7 @@ impl<'a> Model<'a> {
                 match before.filter(|before| {
                     !before.conditional || (exit.conditional && before.to == exit.to)
                 }) {
-                    None => drop(self.gather(exit.from, self.core.exit, 0, exit.entity)),
+                    None => _ = self.gather(exit.from, self.core.exit, 0, exit.entity),
                     Some(first) if !exit.implied => self.report_second_exit(exit, first),
                     // The room's own exit wins over a way back.
                     Some(_) => {}

@@ -80,7 +80,7 @@ impl<'a> Filler<'_, 'a> {
                         rule.entity,
                     ));
                 }
-                _ => drop(model.gather(self.class, kind, rank, rule.entity)),
+                _ => _ = model.gather(self.class, kind, rank, rule.entity),
             }
             model.fill_handler(rule, &head, &by, &written.body);
         }
