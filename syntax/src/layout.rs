@@ -49,19 +49,21 @@ pub(crate) fn strip(tokens: &mut Vec<Token<'_>>) -> Vec<Docs> {
 /// Whether more must follow these tokens, even on another line.
 pub(crate) fn needs_more(before: &[Token<'_>]) -> bool {
     match before {
+        // `n++` and `n--` are mistakes that should not take the next line with them.
+        [.., earlier, last] if last.is_any(&["+", "-"]) && earlier.is(last.text) => false,
         [.., last] if last.kind == TokenKind::Symbol => !last.is_any(&[".", "?.", "?", ";"]),
         // On its own in a list, such a word is a case of an enum or the id of a verb.
         [.., earlier, last] if last.kind == TokenKind::Reserved => {
             last.is_any(&["and", "or", "not", "in", "is"])
                 && !(earlier.is_trivia() || earlier.opens(Bracket::Curly))
-                && !earlier.is_any(&[",", "verb"])
+                && !earlier.is_any(&[",", ";", "verb"])
         }
         _ => false,
     }
 }
 
 /// Whether a line that starts with these tokens is the rest of the one before.
-fn carries_on(line: &[Token<'_>]) -> bool {
+pub(crate) fn carries_on(line: &[Token<'_>]) -> bool {
     match line {
         [first, second, ..] if first.is("else") => second.is("if") || second.opens(Bracket::Curly),
         [first, second, ..] if first.is_any(&["and", "or"]) => {

@@ -4,6 +4,7 @@ pub mod ast;
 mod brackets;
 pub mod codes;
 mod diagnostic;
+mod format;
 mod grammar;
 mod layout;
 mod lexer;
@@ -14,6 +15,7 @@ pub mod stored;
 mod token;
 
 pub use diagnostic::{Code, Diagnostic, Fix, Severity};
+pub use format::format;
 pub use lexer::tokens;
 pub use parse::parse;
 pub use source::{Location, SourceFile, Sources, Span};

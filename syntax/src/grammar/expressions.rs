@@ -133,8 +133,8 @@ fn operand<'t, 's>(expr: &ExprRule<'t, 's>) -> ExprRule<'t, 's> {
         rule.map_with(|kind, found| Expr { kind, span: matched(found) }).boxed()
     };
     let arms = arms(expr, expr.clone(), hole);
-    let matching = peek(starts_match).then(token("match")).ignore_then(expr.clone());
-    let matching = matching.then(need("`{`", arms));
+    let matching = peek(starts_match).then(token("match")).ignore_then(subject(expr));
+    let matching = matching.then(arms);
     let deed = token("do").ignore_then(deed(expr));
     let atom = choice([
         templates::template(expr).map(ExprKind::Text).boxed(),
@@ -264,9 +264,9 @@ fn conditional<'t, 's>(expr: &ExprRule<'t, 's>) -> Rule<'t, 's, ExprKind<'s>> {
         .boxed()
 }
 
-/// An expression before a `{`.
+/// An expression before a `{`. It is a level deeper, since it may hold another with no bracket.
 pub fn subject<'t, 's>(expr: &ExprRule<'t, 's>) -> ExprRule<'t, 's> {
-    let heading = block_heading(expr.clone());
+    let heading = block_heading(deeper(expr.clone()));
     heading.map_with(|subject, found| subject.unwrap_or(hole(matched(found)))).boxed()
 }
 

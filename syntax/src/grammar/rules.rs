@@ -111,14 +111,22 @@ pub fn within<'t, 's, O: 't>(bracket: Bracket, inner: Rule<'t, 's, O>) -> Rule<'
         _ => "`}`",
     };
     let closer = need(wanted, kind(TokenKind::Close(bracket)));
+    let inner = deeper(inner);
     steps(move |input| {
-        let start = position(input);
         look(input).filter(|ahead| ahead[0].opens(bracket))?;
         input.skip();
-        input.state().descend(start);
+        attempt(input, &inner).filter(|_| attempt(input, &closer).is_some())
+    })
+}
+
+/// Reads a rule one level deeper than the token before it, unless that is too deep.
+pub fn deeper<'t, 's, O: 't>(inner: Rule<'t, 's, O>) -> Rule<'t, 's, O> {
+    steps(move |input| {
+        let before = position(input) - 1;
+        input.state().descend(before);
         let found = if input.state().is_lost() { None } else { attempt(input, &inner) };
         input.state().depth -= 1;
-        found.filter(|_| attempt(input, &closer).is_some())
+        found
     })
 }
 

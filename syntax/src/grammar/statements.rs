@@ -8,7 +8,7 @@ use super::forms::Form;
 use super::recovery::{Parting, block_heading, lines};
 use super::rules::*;
 use crate::ast::{Block, Operator, Statement, StatementKind};
-use crate::{Bracket, Span, Token, TokenKind, codes};
+use crate::{Bracket, Diagnostic, Span, Token, TokenKind, codes};
 
 type StatementRule<'t, 's> = Rule<'t, 's, StatementKind<'s>>;
 
@@ -56,26 +56,34 @@ fn statement<'t, 's>(
                 ("match mood { calm -> say \"…\"; else -> { … } }", &matching)
             }
             _ if before_word && ahead[0].is("with") => ("with actor = cat { … }", &with),
-            _ if Form::is_unmistakable(ahead) => {
-                let mistake = codes::MISPLACED
-                    .at(
-                        ahead[0].span,
-                        "This declares something, which cannot be done among statements.",
-                    )
-                    .help("Move it out of this block of code. `let` names a value here.");
-                input.state().give_up(start, mistake);
-                return None;
-            }
-            _ if ahead[0].kind == TokenKind::Word && ahead[1].opens(Bracket::Quote) => {
-                ("say \"Hello.\"`, or `win(\"Well done.\")", &plain)
-            }
-            _ => ("", &plain),
+            _ => match not_a_statement(ahead) {
+                Some(mistake) => {
+                    input.state().give_up(start, mistake);
+                    return None;
+                }
+                None => ("", &plain),
+            },
         };
         input.state().example = example;
         let kind = attempt(input, rule)?;
         let end = position(input);
         Some(Statement { kind, span: input.state().span(start..end) })
     })
+}
+
+fn not_a_statement(ahead: &[Token]) -> Option<Diagnostic> {
+    let Token { text, span, kind } = ahead[0];
+    if Form::is_unmistakable(ahead) {
+        let message = "This declares something, which cannot be done among statements.";
+        let help = "Move it out of this block of code. `let` names a value here.";
+        Some(codes::MISPLACED.at(span, message).help(help))
+    } else if kind == TokenKind::Word && ahead[1].opens(Bracket::Quote) {
+        let help =
+            format!("Write `say \"…\"` to show a text, or `{text}(\"…\")` to call a function.");
+        Some(codes::UNEXPECTED.at(span, format!("No statement starts with `{text}`.")).help(help))
+    } else {
+        None
+    }
 }
 
 /// Each statement that starts with a reserved word, with that word and an example.

@@ -46,7 +46,7 @@ pub fn text<'t, 's>(expr: &ExprRule<'t, 's>) -> ExprRule<'t, 's> {
 
 pub fn template<'t, 's>(expr: &ExprRule<'t, 's>) -> Rule<'t, 's, Template<'s>> {
     let quote = kind(TokenKind::Open(Bracket::Quote));
-    let insertion = within(Bracket::Insertion, insertion(expr));
+    let insertion = insertion(expr);
     steps(move |input| {
         attempt(input, &quote)?;
         let (first, depth) = (position(input), input.state().depth);
@@ -115,7 +115,8 @@ fn insertion<'t, 's>(expr: &ExprRule<'t, 's>) -> Rule<'t, 's, Insertion<'s>> {
         token("else").ignore_then(test).map(Insertion::ElseIf).boxed(),
         part.map(Insertion::Part).boxed(),
     ]);
-    exemplified("{the lamp}`, `{score}` or, to show a brace, `\\{", insertion.boxed())
+    let example = "{the lamp}`, `{score}`, `{if lamp.lit}…{end}` or, to show a brace, `\\{";
+    exemplified(example, within(Bracket::Insertion, insertion.boxed()))
 }
 
 fn marker<'s>(word: &str) -> Option<Insertion<'s>> {
