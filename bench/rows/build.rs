@@ -30,7 +30,7 @@ fn cloak(lab: &Lab) -> Result<Figure> {
     let [ours, theirs] = race(cloaks(lab)?.each_ref())?;
     let mut win =
         ["west", "hang cloak on hook", "east", "south"].map(|it| Step::new(it, &[])).to_vec();
-    win.push(Step::new("read message", &["won"]));
+    win.push(Step::new("read message", &["The letters are still", "2 "]));
     lab.play("cloak").playing(&win).run()?;
     lab.dfrotz("cloak").playing(&win).run()?;
     Ok(Figure::Faster { ours, peer: "Inform 6", theirs, at_least: 2.0 })

@@ -102,8 +102,12 @@ impl Screen for Terminal<'_> {
         }
         match self.editor.readline(PROMPT) {
             Ok(typed) => *line = typed,
-            Err(ReadlineError::Interrupted | ReadlineError::Eof) => {
-                self.window.term.clear_to_end_of_screen()?;
+            Err(ReadlineError::Eof) => return Ok(false),
+            Err(ReadlineError::Interrupted) => {
+                // This is the one way out on which the editor leaves its hint on the screen.
+                if let Some(status) = self.editor.helper().and_then(Assistant::status_line) {
+                    self.window.term.clear_last_lines(status.0.matches('\n').count())?;
+                }
                 return Ok(false);
             }
             Err(error) => return Err(Problem::unusable(format!("cannot read a line: {error}"))),
@@ -130,6 +134,15 @@ impl Screen for Terminal<'_> {
 struct Assistant<'a> {
     session: &'a RefCell<Session<Disk>>,
     window: Window,
+}
+
+impl Assistant<'_> {
+    fn status_line(&self) -> Option<StatusLine> {
+        let session = &mut *self.session.borrow_mut();
+        let status = session.begun.then(|| session.game.status())?;
+        let blank = status.left.is_empty() && status.right.is_empty();
+        (!blank).then(|| StatusLine(format!("\n\n{}", self.window.layout().status(&status))))
+    }
 }
 
 impl Completer for Assistant<'_> {
@@ -165,10 +178,7 @@ impl Hinter for Assistant<'_> {
     type Hint = StatusLine;
 
     fn hint(&self, _: &str, _: usize, _: &Context) -> Option<StatusLine> {
-        let session = &mut *self.session.borrow_mut();
-        let status = session.begun.then(|| session.game.status())?;
-        let blank = status.left.is_empty() && status.right.is_empty();
-        (!blank).then(|| StatusLine(format!("\n\n{}", self.window.layout().status(&status))))
+        self.status_line()
     }
 }
 

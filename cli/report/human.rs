@@ -32,7 +32,8 @@ pub fn render(loaded: &Loaded, diagnostic: &Diagnostic, colour: bool) -> String 
         drawn.push(label.with_message(one_line(message)).with_color(tint));
     }
 
-    let config = Config::new().with_index_type(IndexType::Byte).with_color(colour);
+    // With byte offsets, ariadne panics at a second label that has a wide character before it.
+    let config = Config::new().with_index_type(IndexType::Char).with_color(colour);
     let mut report = Report::build(kind, (0, 0..0))
         .with_config(config.with_label_attach(LabelAttach::Start))
         .with_code(diagnostic.code.id)
@@ -116,7 +117,8 @@ impl Excerpts {
         let heading = format!("{}:{line}:{column}{LOCATION_END}", one_line(file));
         let source = Source::from(format!("{before}{inside}{after}"));
         self.0.push((heading, source));
-        before.len()..before.len() + inside.len()
+        let start = before.chars().count();
+        start..start + inside.chars().count()
     }
 }
 

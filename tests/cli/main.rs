@@ -25,7 +25,7 @@ room belfry "Belfry" { description: "Pigeons everywhere." }
 object pastry "café pastry" in hall { is portable; description: "Flaky and warm." }
 object treasure "zircon" in belfry { is portable }
 command "peal" { peals += 1; say "Peal number {peals}." }
-command "gamble" { say "You roll {random(1, 1000000)}." }
+command "gamble" { let roll = random(1, 1000000); say "You roll {roll}." }
 command "stumble" { peals += 1; say "{10 / divisor}" }
 command "retire" { win("Well rung.") }
 "#;

@@ -16,6 +16,9 @@ const CTRL_C: &str = "\u{3}";
 const CTRL_D: &str = "\u{4}";
 const UP: &str = "\u{1b}[A";
 
+/// Plays, and succeeds only if the terminal's modes are afterwards as they were.
+const RESTORED: &str = r#"modes=$(stty -g) && "$0" play "$@" && [ "$modes" = "$(stty -g)" ]"#;
+
 struct Terminal {
     pty: Pty,
     child: Child,
@@ -28,8 +31,13 @@ impl Terminal {
     fn play(project: &Project, options: &[&str], variables: &[(&str, &str)]) -> Terminal {
         let (pty, pts) = pty_process::blocking::open().unwrap();
         pty.resize(pty_process::Size::new(ROWS, COLUMNS)).unwrap();
-        let command = Command::new(env!("CARGO_BIN_EXE_advc")).arg("play").args(options);
-        let command = command.current_dir(project.path("")).env_clear().env("TERM", "xterm");
+        let command =
+            Command::new("sh").args(["-c", RESTORED, env!("CARGO_BIN_EXE_advc")]).args(options);
+        let command = command
+            .current_dir(project.path(""))
+            .env_clear()
+            .env("TERM", "xterm")
+            .env("PATH", std::env::var_os("PATH").unwrap());
         let command = command.env("HOME", project.path(".home")).envs(variables.iter().copied());
         let child = command.spawn(pts).unwrap();
         let reader = std::os::fd::AsFd::as_fd(&pty).try_clone_to_owned().unwrap();
@@ -114,7 +122,7 @@ fn lines_can_be_edited_recalled_and_pasted() {
 fn completion_offers_only_what_is_in_view() {
     let project = Project::story(STORY);
     let mut terminal = started(&project);
-    terminal.press("exami\tpas\tzir\t!");
+    terminal.press("exami\tpastr\tzir\t!");
     terminal.wait(|it| it.cursor_line().ends_with('!'));
     assert_eq!(terminal.cursor_line(), "> examine pastry zir!");
 }

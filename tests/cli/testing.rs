@@ -54,7 +54,7 @@ fn failures_are_reported_to_github_and_junit() {
 fn coverage_lists_what_no_test_reached() {
     let source = format!(
         "{HALL}object gong \"gong\" in hall {{\n  description: \"Bronze.\"\n  onTake \"Too heavy.\"\n  \
-         onPush {{ say \"It swings.\" }}\n}}\n"
+         onOpen {{ say \"It swings.\" }}\n}}\n"
     );
     let project = Project::story(&source).with("a.regtest", "* a\n> take gong\n");
     let report = project.run(&["test", "--coverage", "--lcov", "out.info"]).succeeded().stdout;
