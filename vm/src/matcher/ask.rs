@@ -68,6 +68,9 @@ impl Parse<'_> {
                 }
                 Err(_) => {}
             }
+            if let Some(noun) = self.choice_by_label(span)? {
+                return Ok(vec![noun]);
+            }
             // "On the table", "the table" and "mine" each say where it is.
             let place =
                 span.from(start + usize::from(span.len() > 1 && self.tokens[start].is(job::PLACE)));
@@ -131,6 +134,25 @@ impl Parse<'_> {
                 None => Err(Problem::new(Trouble::NoSuchChoice, span)),
             },
         ))
+    }
+
+    /// Reads an answer made of the question's own words, such as "the one leading south".
+    fn choice_by_label(&mut self, span: Span) -> Result<Option<Noun>, Halt> {
+        let offered = self.world.machine.new_list(&self.work.offered);
+        let labels = self.world.peek(self.world.ask.choice_labels, &[offered])?;
+        let typed = || {
+            self.tokens[span.range()].iter().filter(|token| !token.is(job::STAND_IN | job::ARTICLE))
+        };
+        let (mut things, mut words) = (Vec::new(), Vec::new());
+        for (&label, &thing) in self.world.machine.items(labels).iter().zip(&self.offered) {
+            words.clear();
+            tokenize(self.dictionary, self.world.machine.text(label), 0, false, &mut words);
+            if typed().all(|token| words.iter().any(|word| word.word == token.word)) {
+                things.push(thing);
+            }
+        }
+        let is_answer = !things.is_empty() && typed().any(|token| !token.is(job::LINK));
+        Ok(is_answer.then(|| self.noun_of(span, &things, Quantity::One)))
     }
 
     fn is_any_choice(&mut self, span: Span) -> Result<bool, Halt> {

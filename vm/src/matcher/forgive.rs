@@ -104,11 +104,17 @@ impl<'a> Parse<'a> {
             let in_name = length == 1 && at > span.start && self.names_something_near(at)?;
             if (length > 0 && !in_name || is_stray_comma) && length < span.len() {
                 let end = at + length.max(1);
-                let commas = at > span.start
-                    && self.tokens[at - 1].is(job::COMMA)
-                    && self.tokens.get(end).is_some_and(|it| it.is(job::COMMA));
-                let is_aside = commas && !self.starts_command(end + 1)?;
-                return Ok(Some(Span::new(at - usize::from(is_aside), end + usize::from(commas))));
+                let is_comma =
+                    |at: usize| span.range().contains(&at) && self.tokens[at].is(job::COMMA);
+                let (before, after) = (is_comma(at.wrapping_sub(1)), is_comma(end));
+                // Between two commands, one comma must stay.
+                let is_aside =
+                    before && (end == span.end || after && !self.starts_command(end + 1)?);
+                let with_comma = after && (before || at == span.start);
+                return Ok(Some(Span::new(
+                    at - usize::from(is_aside),
+                    end + usize::from(with_comma),
+                )));
             }
         }
         Ok(None)

@@ -70,7 +70,13 @@ impl Grammar {
         let program = world.machine.program();
         let mut grammar = Grammar::default();
         grammar.load_directions(world, dictionary)?;
-        for line in &program.image().grammar {
+        let keeps_library = program.constant("keepsLibrarySyntax", Shape::Bool)? == 1;
+        for line in program
+            .image()
+            .grammar
+            .iter()
+            .filter(|line| keeps_library || line.origin != Origin::Library)
+        {
             let start = grammar.parts.len();
             for token in &line.tokens {
                 let part =

@@ -128,7 +128,9 @@ impl Parse<'_> {
         let has_article = whole.len() > 1 && self.tokens[whole.start].is(job::ARTICLE);
         let span = whole.from(whole.start + usize::from(has_article));
         let (candidates, plural) = self.look_up(span, among)?;
-        let found = if !candidates.is_empty() {
+        // "2 boxes" are not the thing called "box 2".
+        let is_count = plural && self.leading_number(span).is_some();
+        let found = if !candidates.is_empty() && !is_count {
             Ok(plain(span, candidates, if plural { Quantity::Every } else { Quantity::One }))
         } else if depth < MAX_DEPTH {
             self.compound(span, among, depth + 1)?

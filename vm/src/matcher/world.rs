@@ -10,6 +10,7 @@ hooks!(Questions {
     plural "pluralToMatch"(Entity) -> Text;
     likeness "likeness"(Entity) -> Text;
     definite "nameInQuestion"(Entity) -> Text;
+    choice_labels "choiceLabels"([Entity]) -> [Text];
     referents "referents"(Enum, Entity) -> [Entity];
     admits_absent "admitsAbsent"(Entity, Enum) -> Bool;
     likelihood "likelihood"(Record, Text) -> Int;
