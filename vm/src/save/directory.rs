@@ -81,7 +81,7 @@ impl<'a> Directory<'a> {
     /// The name after a rename of all of it, or else of its longest leading part.
     fn renamed(&self, name: &str) -> Option<String> {
         let ends = name
-            .match_indices(['.', '/'])
+            .match_indices(['.', '/', '#'])
             .map(|(at, _)| at)
             .take(LEADING_PARTS)
             .chain([name.len()]);

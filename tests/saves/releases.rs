@@ -1,0 +1,259 @@
+//! A save from one release under the next, and what `advc check --against` says of the pair.
+
+use crate::support::{Project, Run};
+
+const HEAD: &str = r#"
+room hall "Hall" { exit north <-> loft }
+room loft "Loft" { }
+"#;
+
+/// The second release of a story, beside the first's image and a save from it.
+struct Upgrade(Project);
+
+impl Upgrade {
+    /// Plays the first release and saves. The second has each of `edits` made to it.
+    fn new(first: &str, commands: &[&str], edits: &[(&str, &str)]) -> Upgrade {
+        let first = format!("story \"Test\" {{ start: hall; release: 1 }}{HEAD}{first}\n// end");
+        let project = Project::story(&first);
+        project.build();
+        let played =
+            project.play_file("story.advi", &[commands, &["save old"]].concat()).says("Saved");
+        assert!(!played.stdout.contains(".adv:"), "{}", played.stdout);
+        let second =
+            edits.iter().fold(first.replace("release: 1", "release: 2"), |source, (old, new)| {
+                assert!(source.contains(old), "no {old:?} to edit");
+                source.replace(old, new)
+            });
+        project.write("story.adv", second);
+        Upgrade(project)
+    }
+
+    #[track_caller]
+    fn plays(self, script: &[(&str, &str)]) -> Upgrade {
+        let commands: Vec<_> =
+            ["restore old"].into_iter().chain(script.iter().map(|(command, _)| *command)).collect();
+        let replies = self.0.play(&commands).succeeded().replies();
+        for ((command, expected), reply) in script.iter().zip(&replies[2..]) {
+            let holds = expected
+                .strip_prefix('!')
+                .map_or(reply.contains(expected), |unwanted| !reply.contains(unwanted));
+            assert!(holds, "{command}: expected {expected:?} in {replies:#?}");
+        }
+        self
+    }
+
+    fn compare(&self) -> Run {
+        self.0.run(&["check", "--against", "story.advi"])
+    }
+
+    #[track_caller]
+    fn loses_nothing(self) {
+        self.compare().succeeded();
+    }
+
+    #[track_caller]
+    fn loses(self, reports: &[&str]) {
+        reports.iter().fold(self.compare().exited(1), |run, report| run.says(report));
+    }
+}
+
+const LAMP: &str = r#"
+object lamp "lamp" in hall { is portable, switchable; description: "It is dul."; var oil = 5 }
+object rug "rug" in hall { is portable }
+var rubs = 0
+command "buff" { lamp.oil -= 1; rubs += 1; say "Oil {lamp.oil}, rubs {rubs}." }
+"#;
+
+#[test]
+fn progress_is_kept_and_what_was_untouched_follows_the_source() {
+    let new = "object aaa \"anvil\" in loft\nflag aardvark\nvar able = 9\nextend Thing { var age = 1 }\n// end";
+    let edits = [("dul.", "dull."), ("\"rug\" in hall", "\"rug\" in loft"), ("// end", new)];
+    Upgrade::new(LAMP, &["take lamp", "turn on lamp", "buff", "north"], &edits)
+        .plays(&[
+            ("look", "anvil"),
+            ("look", "rug"),
+            ("x lamp", "dull."),
+            ("turn on lamp", "already"),
+            ("buff", "Oil 3, rubs 2."),
+        ])
+        .loses_nothing();
+}
+
+#[test]
+fn what_was_removed_is_dropped() {
+    let edits = [("object rug \"rug\" in hall { is portable }", ""), ("rubs", "strokes")];
+    Upgrade::new(LAMP, &["take all", "buff"], &edits)
+        .plays(&[("i", "lamp"), ("i", "!rug"), ("buff", "Oil 3, strokes 1.")])
+        .loses(&["`rug` is gone", "the variable `rubs` is gone"]);
+}
+
+#[test]
+fn what_changed_type_returns_to_its_start() {
+    let edits = [("var rubs = 0", "var rubs = \"x\""), ("rubs += 1", "rubs = rubs + \"y\"")];
+    Upgrade::new(LAMP, &["buff"], &edits)
+        .plays(&[("buff", "Oil 3, rubs xy.")])
+        .loses(&["`rubs` cannot hold"]);
+}
+
+#[test]
+fn a_variable_may_become_optional_or_move_to_a_kind() {
+    let edits = [
+        ("var rubs = 0", "var rubs: Int? = none"),
+        ("rubs += 1", "rubs = (rubs ?? 0) + 1"),
+        ("{rubs}", "{rubs ?? 0}"),
+        ("; var oil = 5", ""),
+        ("object lamp", "kind Light { var oil = 5 }\nobject lamp: Light"),
+    ];
+    Upgrade::new(LAMP, &["buff"], &edits).plays(&[("buff", "Oil 3, rubs 2.")]).loses_nothing();
+}
+
+const BOXES: &str = r#"
+object shelf "shelf" in hall { is surface }
+object chest "chest" in hall { is portable, container, open }
+object pouch "pouch" in hall { is portable, container, open }
+object coin "coin" in loft { is portable }
+command "vanish" { remove(chest); say "Gone." }
+"#;
+const FILL: [&str; 5] = ["north", "take coin", "south", "put coin in pouch", "put pouch in chest"];
+const NO_CHEST: [(&str, &str); 2] = [
+    ("object chest \"chest\" in hall { is portable, container, open }", ""),
+    ("remove(chest); ", ""),
+];
+
+#[test]
+fn what_was_in_a_removed_thing_is_where_that_was() {
+    Upgrade::new(BOXES, &FILL, &NO_CHEST).plays(&[("look", "pouch"), ("look in pouch", "coin")]);
+    Upgrade::new(BOXES, &[&FILL[..], &["take chest", "north"]].concat(), &NO_CHEST)
+        .plays(&[("i", "pouch"), ("drop pouch", "You ")]);
+    Upgrade::new(BOXES, &[&FILL[..], &["put chest on shelf"]].concat(), &NO_CHEST)
+        .plays(&[("x shelf", "pouch")]);
+    Upgrade::new(BOXES, &[&FILL[..], &["vanish"]].concat(), &NO_CHEST).plays(&[("look", "!pouch")]);
+}
+
+#[test]
+fn a_removed_room_gives_up_the_player_and_its_things() {
+    let edits = [
+        ("exit north <-> loft", ""),
+        ("room loft \"Loft\" { }", ""),
+        ("\"coin\" in loft", "\"coin\""),
+        ("\"pouch\" in hall", "\"pouch\""),
+    ];
+    Upgrade::new(BOXES, &["take pouch", "north", "take coin", "drop pouch"], &edits)
+        .plays(&[("look", "Hall"), ("look", "pouch"), ("i", "coin")])
+        .loses(&["`loft` is gone"]);
+}
+
+#[test]
+fn a_thing_is_never_restored_into_itself() {
+    Upgrade::new(BOXES, &["put pouch in chest"], &[("\"chest\" in hall", "\"chest\" in pouch")])
+        .plays(&[("take pouch", "You take"), ("look in pouch", "chest")]);
+}
+
+const NAMES: &str = r#"
+enum Mood { calm, cross, sad }
+record Note { about: Thing; words: Text }
+flag petted
+kind Beast { var mood: Mood = calm; var meals = 0; timer nap { say "It wakes." } }
+object cat: Beast "tabby" in hall { scenery "collar" "Red." }
+var notes: [Note] = []
+var feelings: [Mood: Int] = [:]
+command "fuss" {
+  cat.petted = true; cat.mood = Mood.cross; cat.meals += 2; cat.nap.start(2)
+  notes.add(Note(cat, "purred")); feelings[Mood.cross] = 4; feelings[Mood.sad] = 5
+  say "{cycle}First.{or}Second.{end}"
+}
+command "report" {
+  say "{if cat.petted}Fussed{end} {cat.mood} {cat.meals} {feelings[Mood.cross] ?? 0} {feelings.count}."
+  for note in notes { say "{The note.about} {note.words}." }
+}
+"#;
+
+#[test]
+fn renames_carry_everything_over() {
+    let renames = "rename cat -> puss\nrename Beast -> Pet\nrename Beast.meals -> Pet.dinners\nrename petted -> stroked
+        rename notes -> diary\nrename Mood -> Temper\nrename Mood.cross -> Temper.angry\nrename Note -> Memo
+        rename Note.words -> Memo.remark";
+    let names = [
+        ("cat", "puss"),
+        ("Beast", "Pet"),
+        ("meals", "dinners"),
+        ("petted", "stroked"),
+        ("notes", "diary"),
+    ];
+    let types = [
+        ("Mood", "Temper"),
+        ("cross", "angry"),
+        ("Note", "Memo"),
+        ("words", "remark"),
+        ("// end", renames),
+    ];
+    Upgrade::new(NAMES, &["fuss"], &[&names[..], &types].concat())
+        .plays(&[
+            ("report", "Fussed angry 2 4 2.\n\nThe tabby purred."),
+            ("wait", "It wakes."),
+            ("fuss", "Second."),
+        ])
+        .loses_nothing();
+}
+
+#[test]
+fn cases_and_fields_go_by_name() {
+    let edits = [
+        ("calm, cross, sad", "sad, glad, cross, calm"),
+        ("{ about: Thing; words: Text }", "{ about: Thing; words: Text; page: Int = 1 }"),
+    ];
+    Upgrade::new(NAMES, &["fuss"], &edits)
+        .plays(&[("report", "Fussed cross 2 4 2.\n\nThe tabby purred.")])
+        .loses_nothing();
+}
+
+#[test]
+fn a_collection_does_without_what_was_removed() {
+    let edits = [(", sad", ""), ("; feelings[Mood.sad] = 5", "")];
+    Upgrade::new(NAMES, &["fuss"], &edits)
+        .plays(&[("report", "cross 2 4 1.")])
+        .loses(&["the case `Mood.sad` is gone"]);
+    Upgrade::new(NAMES, &["fuss"], &[("cat", "puss")])
+        .plays(&[("report", "!purred"), ("wait", "!wakes")])
+        .loses(&["`cat` is gone"]);
+    Upgrade::new(NAMES, &["fuss"], &[("petted", "stroked")])
+        .plays(&[("report", "!Fussed")])
+        .loses(&["the flag `petted` is gone"]);
+}
+
+#[test]
+fn a_new_timer_starts_and_a_stopped_one_stays_stopped() {
+    let first = "extend hall { timer drip every turn { say \"Drip.\" } }\ncommand \"plug\" { hall.drip.stop(); say \"Done.\" }";
+    Upgrade::new(
+        first,
+        &["plug"],
+        &[("// end", "object clock \"clock\" in hall { every turn \"Tick.\" }")],
+    )
+    .plays(&[("wait", "Tick."), ("wait", "!Drip.")])
+    .loses_nothing();
+}
+
+#[test]
+fn upgrade_code_runs_only_for_a_save_from_an_earlier_release() {
+    let code = "release: 2; when upgraded { rubs += 100 * from } }";
+    Upgrade::new(LAMP, &["buff"], &[("release: 2 }", code)]).plays(&[
+        ("buff", "rubs 102."),
+        ("save new", "Saved"),
+        ("restore new", "Hall"),
+        ("buff", "rubs 103."),
+    ]);
+}
+
+#[test]
+fn a_fault_in_upgrade_code_leaves_the_game_in_progress() {
+    let code = "release: 2; when upgraded { rubs = rubs / (from - 1) } }";
+    Upgrade::new(LAMP, &["buff", "buff"], &[("release: 2 }", code)])
+        .plays(&[("buff", "Oil 4, rubs 1.")]);
+}
+
+#[test]
+fn changing_the_title_without_an_ifid_strands_every_save() {
+    Upgrade::new(LAMP, &["buff"], &[("\"Test\"", "\"Toast\"")])
+        .plays(&[("buff", "rubs 1.")])
+        .loses(&["are refused"]);
+}
