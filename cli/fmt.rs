@@ -9,7 +9,7 @@ use similar::TextDiff;
 use crate::files::{self, Keep};
 use crate::problem::{Problem, Result};
 use crate::report::{self, Format};
-use crate::story::{Loaded, Story};
+use crate::story::{Loaded, Story, on_deep_stack};
 use crate::text::{counted, printable};
 
 /// After this long, the diff of a huge file settles for a coarser answer.
@@ -26,6 +26,10 @@ pub struct Fmt {
 
 impl Fmt {
     pub fn run(self) -> Result {
+        on_deep_stack(|| self.format_files())
+    }
+
+    fn format_files(&self) -> Result {
         let (mut broken, mut untidy, mut told) = (0, 0, String::new());
         for file in self.story.files()? {
             let loaded = Loaded::of(&file)?;

@@ -2,6 +2,7 @@
 
 mod check;
 mod files;
+mod fmt;
 mod inspect;
 mod new;
 mod play;
@@ -43,6 +44,8 @@ enum Command {
     Play(play::Play),
     /// Run the story's .regtest and .transcript files
     Test(test::Test),
+    /// Lay out the story's source in the standard style
+    Fmt(fmt::Fmt),
     /// Show what an image holds
     Inspect(inspect::Inspect),
     /// Print a script that completes advc's commands in a shell
@@ -56,6 +59,7 @@ fn main() -> ExitCode {
         Command::Build(build) => build.run(),
         Command::Play(play) => play.run(),
         Command::Test(test) => test.run(),
+        Command::Fmt(fmt) => fmt.run(),
         Command::Inspect(inspect) => inspect.run(),
         Command::Completions { shell } => completions(shell),
     };

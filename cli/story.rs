@@ -29,13 +29,15 @@ pub struct Story {
 }
 
 /// The text of a story and its library.
+#[derive(Default)]
 pub struct Loaded {
     pub sources: Sources,
     pub library_files: usize,
     /// For each file of `sources`, the path by which the user would open it.
     pub paths: Vec<String>,
     bytes: u64,
-    unreadable: Vec<Diagnostic>,
+    /// The files that are not text in an encoding that advc reads.
+    pub unreadable: Vec<Diagnostic>,
 }
 
 impl Story {
@@ -76,12 +78,7 @@ impl Story {
     }
 
     pub fn compile(&self, options: Options) -> Result<(Loaded, Compilation)> {
-        thread::scope(|scope| {
-            let compiler = thread::Builder::new().stack_size(COMPILER_STACK);
-            let compiler = compiler.spawn_scoped(scope, || self.compile_here(options));
-            let compiler = compiler.map_err(Problem::unusable)?;
-            compiler.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        on_deep_stack(|| self.compile_here(options))
     }
 
     fn compile_here(&self, options: Options) -> Result<(Loaded, Compilation)> {
@@ -124,6 +121,16 @@ impl Story {
     }
 }
 
+/// Runs work that parses or compiles.
+pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    thread::scope(|scope| {
+        let compiler = thread::Builder::new().stack_size(COMPILER_STACK);
+        let compiler = compiler.spawn_scoped(scope, work);
+        let compiler = compiler.map_err(Problem::unusable)?;
+        compiler.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
 pub fn load_image(path: &Path) -> Result<Program> {
     Program::load(files::read_input(path)?)
         .map_err(|error| Problem::faulty(format!("cannot load {}: {error}", path.display())))
@@ -153,6 +160,13 @@ fn sources_under(folder: &Path) -> Result<Vec<Found>> {
 }
 
 impl Loaded {
+    /// The text of one file, without the library.
+    pub fn of(file: &Found) -> Result<Loaded> {
+        let mut loaded = Loaded::default();
+        loaded.add(file.name.clone(), &file.path)?;
+        Ok(loaded)
+    }
+
     fn add(&mut self, name: String, path: &Path) -> Result {
         let bytes = files::read_input(path)?;
         self.bytes += bytes.len() as u64;

@@ -32,10 +32,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             (out.join(format!("{index}.adv")), out.join(format!("{index}.tree")));
         fs::write(&text_path, file.text.as_bytes())?;
         fs::write(&tree_path, stored::encode(&tree))?;
-        let (name, debug) = (format!("std/{}", file.name), is_debug(&file.name));
+        let (name, used) = (format!("std/{}", file.name), use_of(&file.name).1);
         writeln!(
             table,
-            "LibraryFile {{ name: {name:?}, debug: {debug}, text: include_str!({text_path:?}), \
+            "LibraryFile {{ name: {name:?}, used: Use::{used}, text: include_str!({text_path:?}), \
              tree: include_bytes!({tree_path:?}) }},"
         )?;
     }
@@ -45,7 +45,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(fs::write(out.join("files.rs"), format!("&[\n{table}]"))?)
 }
 
-/// Each file's path in the library. Those for debugging are last, so that no span depends on them.
+/// Each file's path in the library. Those used only at times are last, so that no span depends on them.
 fn file_names() -> Result<Vec<String>, Box<dyn Error>> {
     let mut names = Vec::new();
     for entry in WalkDir::new(LIBRARY) {
@@ -56,10 +56,17 @@ fn file_names() -> Result<Vec<String>, Box<dyn Error>> {
                 .push(path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"));
         }
     }
-    names.sort_by_key(|name| (is_debug(name), name.clone()));
+    names.sort_by_key(|name| (use_of(name), name.clone()));
     Ok(names)
 }
 
-fn is_debug(name: &str) -> bool {
-    name.starts_with("debug/")
+/// When a file is compiled, as its place in the order of files and its variant of `Use`.
+fn use_of(name: &str) -> (u8, &'static str) {
+    if name.starts_with("pointing/page/") {
+        (2, "Page")
+    } else if name.starts_with("debug/") {
+        (1, "Debug")
+    } else {
+        (0, "Always")
+    }
 }

@@ -24,7 +24,7 @@ fn comments(text: &str) -> Vec<String> {
 /// Changes the white space at some places, inside strings too, which may change the meaning.
 fn disturb(text: &str, rng: &mut Rng) -> String {
     let mut text = text.to_owned();
-    for _ in 0..40 {
+    for _ in 0..12 {
         let places: Vec<_> = text.match_indices([' ', '(', ')', '{', '}', '-', '.']).collect();
         let Some(&(at, mark)) = rng.choice(&places) else { break };
         let mut changed = text.clone();

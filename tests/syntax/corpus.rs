@@ -2,8 +2,7 @@
 
 use std::fs;
 
-use advc_syntax::{Diagnostic, SourceFile, Sources};
-use regex_lite::Regex;
+use advc_syntax::{Diagnostic, SourceFile, Sources, Span};
 use walkdir::WalkDir;
 
 use crate::support::repository;
@@ -33,6 +32,18 @@ pub fn mistakes(text: impl Into<String>) -> Vec<Diagnostic> {
 #[track_caller]
 pub fn meaning(text: &str) -> String {
     assert_eq!(mistakes(text), [], "in:\n{text}");
-    let tree = with_file(text, |file| format!("{:?}", advc_syntax::parse(file).0));
-    Regex::new(r"Span \{ start: \d+, end: \d+ \}").unwrap().replace_all(&tree, "_").into_owned()
+    split_spans(&with_file(text, |file| format!("{:?}", advc_syntax::parse(file).0))).0
+}
+
+/// Parts what `{:?}` printed into its spans and the rest.
+pub fn split_spans(printed: &str) -> (String, Vec<Span>) {
+    let mut pieces = printed.split("Span { start: ");
+    let (mut rest, mut spans) = (pieces.next().unwrap().to_owned(), Vec::new());
+    for piece in pieces {
+        let (start, piece) = piece.split_once(", end: ").unwrap();
+        let (end, piece) = piece.split_once(" }").unwrap();
+        spans.push(Span { start: start.parse().unwrap(), end: end.parse().unwrap() });
+        rest += piece;
+    }
+    (rest, spans)
 }

@@ -68,10 +68,10 @@ fn a_dot_with_no_name_keeps_its_place_in_the_tree() {
 #[test]
 fn mistakes_far_apart_in_a_long_file_are_all_found() {
     let good = "room r \"Room\" {\n  description: \"Bare.\"\n}\n".repeat(1000);
-    let bad = ["room a \"A\" {\n  is dark\n", "room b \"B {\n  is dark\n}\n", "var = 1\n", "}\n"];
+    let bad = ["}\n", "room a \"A\" {\n  is dark\n", "room b \"B {\n  is dark\n}\n", "var = 1\n"];
     let text: String = bad.iter().flat_map(|bad| [*bad, &good]).collect();
     let found: Vec<_> = mistakes(&text).iter().map(|mistake| mistake.code).collect();
     let (brace, quote) = (codes::UNCLOSED_BRACKET, codes::UNCLOSED_TEXT);
-    assert_eq!(found, [brace, quote, codes::UNEXPECTED, codes::UNOPENED_BRACKET]);
+    assert_eq!(found, [codes::UNOPENED_BRACKET, brace, quote, codes::UNEXPECTED]);
     assert_eq!(with_file(text, |file| parse(file).0.declarations.len()), 4003);
 }

@@ -1,15 +1,15 @@
-//! Each limit from both sides, on a stack no larger than Windows gives the main thread.
+//! Each limit from both sides, on no more stack than the parser asks for.
 
 use std::thread;
 
-use advc_syntax::limits::{MAX_CHAIN, MAX_NESTING, MAX_SOURCE_BYTES};
+use advc_syntax::limits::{MAX_CHAIN, MAX_NESTING, MAX_SOURCE_BYTES, STACK_BYTES};
 use advc_syntax::{Code, codes};
 
 use crate::corpus::mistakes;
 
 fn codes_for(text: String) -> Vec<Code> {
     let parse = || mistakes(text).iter().map(|mistake| mistake.code).collect();
-    thread::Builder::new().stack_size(1 << 20).spawn(parse).unwrap().join().unwrap()
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(parse).unwrap().join().unwrap()
 }
 
 /// The start of a file, what opens a level, the innermost text, and what closes a level.
@@ -30,7 +30,7 @@ const NESTINGS: &[[&str; 4]] = &[
     ["var n = ", "match a { b -> ", "1", " }"],
     ["var n = ", "match ", "a", " { b -> 1 }"],
     ["var n = ", "\"{", "1", "}\""],
-    ["var n = ", "\"{if ", "a", "}b{end}\""],
+    ["var n = ", "\"{if ", "\"{a}\"", "}b{end}\""],
     ["var n: ", "[", "Int", "]?"],
     ["", "object a { ", "", "}"],
     ["", "extend verb a { ", "", "}"],

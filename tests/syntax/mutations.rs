@@ -2,9 +2,8 @@
 
 use advc_syntax::{SourceFile, Span, parse, tokens};
 use fastrand::Rng;
-use regex_lite::Regex;
 
-use crate::corpus::{corpus, with_file};
+use crate::corpus::{corpus, split_spans, with_file};
 
 const SPLINTERS: &[&str] = &[
     "\"",
@@ -74,16 +73,13 @@ fn assert_inside(file: &SourceFile, span: Span) {
 #[test]
 fn damaged_source_parses_with_sound_spans() {
     let rounds = std::env::var("ADVC_MUTATIONS").map_or(2000, |rounds| rounds.parse().unwrap());
-    let span = Regex::new(r"Span \{ start: (\d+), end: (\d+) \}").unwrap();
     let (corpus, mut rng) = (corpus(), Rng::with_seed(1));
     for _ in 0..rounds {
         let text = mutate(rng.choice(&corpus).unwrap(), &mut rng);
         let check = |file: &SourceFile| {
             tokens(file).iter().for_each(|token| assert_inside(file, token.span));
-            for found in span.captures_iter(&format!("{:?}", parse(file))) {
-                let (start, end) = (found[1].parse().unwrap(), found[2].parse().unwrap());
-                assert_inside(file, Span { start, end });
-            }
+            let (_, spans) = split_spans(&format!("{:?}", parse(file)));
+            spans.into_iter().for_each(|span| assert_inside(file, span));
         };
         assert!(std::panic::catch_unwind(|| with_file(&text, check)).is_ok(), "{text:?}");
     }

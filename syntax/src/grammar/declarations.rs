@@ -158,7 +158,7 @@ fn misplaced(ahead: &[Token], at_top: bool) -> Option<Diagnostic> {
             "A file names its module once, on a line before any declaration.",
             "Start the file like this: `module clocks`",
         )
-    } else if first.is_word() && second.is("=") && at_top {
+    } else if at_top && second.is("=") && Form::of(ahead) == Some(Form::Setting) {
         (
             "This gives a value to something, but does not declare it.",
             "Start the line with `var`, or with `const` if the value never changes.",

@@ -60,7 +60,7 @@ impl Form {
         let [first, second, ..] = ahead else { return None };
         if !first.is_word() {
             None
-        } else if second.is_any(&[":", "="]) {
+        } else if second.is(":") || second.is("=") && !first.is_any(&["var", "const", "let"]) {
             Some(Form::Setting)
         } else if second.is(".") || first.is("try") && second.is("moving") {
             Some(Form::Handler)
