@@ -44,5 +44,17 @@ advc_syntax::codes! {
     UNUSED_VALUE "E0508" "does nothing"
     NOT_PURE "E0509" "must not change anything"
 
+    UNREACHABLE_ROOM "W0301" "unreachable room"
+    NEVER_IN_PLAY "W0302" "never comes into play"
+    CONTRARY_EXITS "W0303" "exits disagree"
+    NO_KEY "W0304" "a lock with no key"
+    KEY_LOCKED_IN "W0305" "a key behind its own lock"
+    TWINS "W0306" "cannot be told apart"
+    MISSING_SCENERY "W0307" "only in the description"
+    NO_ENDING "W0308" "no way to end"
+    NEVER_APPLIES "W0401" "can never apply"
+    NEVER_SUCCEEDS "W0402" "the action never succeeds"
+    LIKELY_ITEM "W0403" "on the item, not the target"
+    UNUSED "W0502" "never used"
     UNREACHABLE_CODE "W0501" "can never run"
 }

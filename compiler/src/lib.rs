@@ -9,6 +9,7 @@ mod declare;
 mod effects;
 mod emit;
 pub mod limits;
+mod lints;
 mod model;
 mod walk;
 mod wording;
@@ -61,7 +62,7 @@ pub fn compile(input: Input<'_>) -> Compilation {
     let Input { sources, library_files, mut parsed, options } = input;
     let mistakes = parse_rest(sources, &mut parsed);
     let mut model = Model::new(sources, library_files, options, mistakes);
-    if model.check(&parsed) {
+    if model.check(&parsed) && !model.has_errors() {
         emit::emit(&mut model);
     }
     let diagnostics = model.take_diagnostics();
@@ -86,6 +87,7 @@ impl<'a> Model<'a> {
         let declared = declare::declare(self, files);
         if declared {
             effects::compile_and_check(self);
+            lints::lint(self, &files[self.library_files..]);
         }
         declared
     }

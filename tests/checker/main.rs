@@ -19,7 +19,7 @@ fn check_cases(file: &str) -> String {
         let (name, source) = case.split_once('\n').unwrap();
         let project = Project::story(source);
         if !name.ends_with("(alone)") {
-            project.write("hall.adv", HALL);
+            project.write("hall.adv", format!("{HALL}command \"resign\" {{ lose(\"Resigned.\") }}\n"));
         }
         let expected: Vec<(u64, &str)> = (1..)
             .zip(source.lines())
@@ -27,10 +27,10 @@ fn check_cases(file: &str) -> String {
             .flat_map(|(number, codes)| codes.split(' ').map(move |code| (number, code)))
             .collect();
         let diagnostics = project.diagnostics();
-        let from_checker = |code: &str| advc_compiler::codes::ALL.iter().any(|known| known.id == code);
         let found: Vec<(u64, &str)> = (diagnostics.iter())
             .map(|found| (found["line"].as_u64().unwrap(), found["code"].as_str().unwrap()))
-            .filter(|(_, code)| code.starts_with('E') || from_checker(code))
+            // The other files' cases are fragments, which the lints would have much to say about.
+            .filter(|(_, code)| code.starts_with('E') || file == "lints")
             .collect();
         if expected.is_empty() {
             assert_eq!(found, expected, "in {file}: {name}\n{}", project.check().stderr);
@@ -54,7 +54,7 @@ macro_rules! case_files {
     };
 }
 
-case_files! { names world verbs handlers types narrowing purity }
+case_files! { lints names world verbs handlers types narrowing purity }
 
 #[test]
 fn every_code_has_a_case() {

@@ -122,6 +122,7 @@ impl<'a> Builder<'_, 'a> {
 
     /// Prepares an argument. The callee could change a stored list while it holds it.
     fn passed(&mut self, val: Val) -> Val {
+        self.hand_on(val);
         self.shared_if(val, val.source == Source::Stored)
     }
 }

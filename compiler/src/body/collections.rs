@@ -146,7 +146,8 @@ impl<'a> Builder<'_, 'a> {
     fn part_type(&mut self, found: Option<Ty>, hint: Option<Ty>, span: Span) -> Ty {
         match (found, hint) {
             (Some(found), _) if found.is_error() => found,
-            (_, Some(hint)) if found.is_none_or(|found| self.model.fits(found, hint)) => hint,
+            (None, Some(hint)) => hint,
+            (Some(found), Some(hint)) if self.model.fits(found, hint) && !hint.is_error() => hint,
             (Some(found), _) if found != Ty::NONE => self.model.widen(found),
             _ => {
                 let untyped = codes::UNKNOWN_TYPE.at(span, "Nothing says what this can hold.");

@@ -33,7 +33,7 @@ impl<'a> Model<'a> {
         for value in values {
             let mut is_whole = false;
             let (constant, _) = self.evaluate(value, scope, |builder| {
-                let is_list = matches!(value.kind, ExprKind::List(_)) && !element.is_collection();
+                let is_list = matches!(value.kind, ExprKind::List(_)) && values.len() == 1;
                 let val = builder.expr(value, Some(if is_list { ty } else { element }));
                 is_whole = values.len() == 1
                     && !builder.model.fits(val.ty, element)
@@ -56,6 +56,7 @@ impl<'a> Model<'a> {
     ) -> (Value, Ty) {
         let mut builder = Builder::new(self, scope);
         let val = compile(&mut builder);
+        builder.hand_on(val);
         match val.value().filter(|_| builder.asm.is_empty()) {
             _ if val.ty.is_error() => BROKEN,
             Some(value) => (value, val.ty),

@@ -9,7 +9,7 @@ use super::flow::Facts;
 use super::names::Home;
 use super::{Builder, Label, Source, Val};
 use crate::codes;
-use crate::model::{Base, Ty};
+use crate::model::{Base, Scope, Ty};
 
 #[derive(Clone, Copy)]
 pub struct Enclosing {
@@ -92,6 +92,7 @@ impl<'a> Builder<'_, 'a> {
         let thing = Ty::class(self.model.core.thing);
         let whole = match self.as_type(over) {
             Some(ty @ Ty { base: Base::Class(kind), .. }) => {
+                self.model.rules.loose.extend((self.scope != Scope::LIBRARY).then_some(kind));
                 let (entity, kind) =
                     (self.copied(Val::known(NONE, ty)), self.model.kind_index(kind));
                 return (

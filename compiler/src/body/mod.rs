@@ -21,10 +21,10 @@ mod values;
 
 use advc_syntax::{Diagnostic, Span};
 use advc_vm::image::{Op, Reg, TypeId, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::assembler::{Assembler, Label};
-use self::flow::{Facts, Flow, Paths};
+use self::flow::{Facts, Flow, PathId, Paths};
 use self::names::Local;
 use self::values::{At, Source, Val};
 use crate::effects::{Callee, Demand, Effects, Known, Use};
@@ -71,6 +71,8 @@ struct Builder<'m, 'a> {
     /// What is known at each label, from the jumps to it so far.
     arrivals: Vec<Option<Flow>>,
     paths: Paths,
+    /// The paths that have been reported for lacking a test.
+    untested: FxHashSet<PathId>,
     loops: Vec<loops::Enclosing>,
     /// What still holds each time round a loop, where that is less than held before it.
     loop_facts: FxHashMap<Span, Facts>,
@@ -101,6 +103,7 @@ impl<'m, 'a> Builder<'m, 'a> {
             flow: Flow { facts: Facts::new(), alive: true },
             arrivals: Vec::new(),
             paths: Paths::default(),
+            untested: FxHashSet::default(),
             loops: Vec::new(),
             loop_facts: FxHashMap::default(),
             must_retry: false,

@@ -25,6 +25,7 @@ impl<'a> Builder<'_, 'a> {
 
     /// Leaves the function with a value, which is ignored if it has no result.
     pub(super) fn finish(&mut self, val: Val) {
+        self.hand_on(val);
         // A local's list has no other holder once the function is gone.
         let val = self.shared_if(val, matches!(val.source, Source::Borrowed | Source::Stored));
         self.restore_contexts(0);
@@ -100,7 +101,9 @@ impl<'a> Builder<'_, 'a> {
 
     /// `span` is that of the statement, if this is not a bare string.
     pub(super) fn refuse(&mut self, text: Option<&'a Expr<'a>>, span: Option<Span>) {
-        span.into_iter().for_each(|span| self.check_allowed(span, &[Duty::Try, Duty::Command]));
+        if let Some(span) = span {
+            self.is_allowed(span, &[Duty::Try, Duty::Command]);
+        }
         if let Some(text) = text {
             // It is worked out only when shown, so it may vary even in a `try`.
             let outer = (
@@ -128,22 +131,16 @@ impl<'a> Builder<'_, 'a> {
     }
 
     pub(super) fn unhandled(&mut self, span: Span) {
-        self.check_allowed(span, &[Duty::On, Duty::Command]);
+        self.is_allowed(span, &[Duty::On, Duty::Command]);
         self.finish(self.outcome("unhandled"));
     }
 
     pub(super) fn instead(&mut self, deed: &'a Deed<'a>, span: Span) {
-        let outer = self.demand;
-        if !self.is_allowed(span, &[Duty::Before, Duty::On, Duty::Command]) {
-            self.demand = None;
-        }
-        let outcome = self.deed(deed, self.model.core.redirect, self.model.first_word(span));
-        self.demand = outer;
+        let outcome = match self.is_allowed(span, &[Duty::Before, Duty::On, Duty::Command]) {
+            true => self.deed(deed, self.model.core.redirect, self.model.first_word(span)),
+            false => self.orphans(&deed.arguments),
+        };
         self.finish(outcome);
-    }
-
-    fn check_allowed(&mut self, statement: Span, duties: &[Duty]) {
-        self.is_allowed(statement, duties);
     }
 
     /// Reports a statement that has no meaning in this phase.

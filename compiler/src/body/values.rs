@@ -6,7 +6,8 @@ use advc_vm::image::{NONE, Op, Reg, Value};
 use super::Builder;
 use super::flow::PathId;
 use crate::codes;
-use crate::model::{Base, Ty};
+use crate::effects::Demand;
+use crate::model::{Base, Scope, Ty};
 
 #[derive(Clone, Copy)]
 pub struct Val {
@@ -107,7 +108,20 @@ impl Builder<'_, '_> {
 
     /// Prepares a value for being held in one more place.
     pub(super) fn kept(&mut self, val: Val) -> Val {
+        self.hand_on(val);
         self.shared_if(val, val.source != Source::Fresh)
+    }
+
+    /// Notes, for the lints, an object that the story passes or stores, after which it could be moved anywhere.
+    pub(super) fn hand_on(&mut self, val: Val) {
+        if let Base::Class(class) = val.ty.base
+            && !matches!(self.demand, Some(Demand::Insertion))
+            && (self.scope != Scope::LIBRARY || val.value().is_some())
+            && (!self.model.classes[class].is_kind()
+                || self.this().is_some_and(|this| this.at == val.at))
+        {
+            self.model.rules.loose.insert(class);
+        }
     }
 
     pub(super) fn shared_if(&mut self, val: Val, needed: bool) -> Val {
@@ -166,7 +180,11 @@ impl Builder<'_, '_> {
 
     /// Checks that a value cannot be `none`.
     pub(super) fn present(&mut self, val: Val, span: Span) -> Val {
-        if val.ty.optional && !val.ty.is_error() {
+        // One test would mend this use and the ones after it.
+        if val.ty.optional
+            && !val.ty.is_error()
+            && val.path.is_none_or(|path| self.untested.insert(path))
+        {
             let (written, source) = (self.excerpt(span), self.source(span));
             let help = match val.path {
                 Some(path) if self.paths.is_volatile(path) => format!(
@@ -181,8 +199,6 @@ impl Builder<'_, '_> {
             self.model.report(
                 codes::MAY_BE_NONE.at(span, format!("Here {written} may be `none`.")).help(help),
             );
-            // One test would mend this use and the ones after it.
-            self.narrow(val.path.map(|path| (path, val.ty.present())));
         }
         Val { ty: if val.ty.base == Base::None { Ty::ERROR } else { val.ty.present() }, ..val }
     }

@@ -15,11 +15,21 @@ impl<'a> Filler<'_, 'a> {
         }
         let rule = self.new_rule(kind, format!("barrier {}", written.way.name.text), 0, origin);
         let model = &mut *self.model;
+        let (allow, deny) = (
+            model.resolve_filters(&written.allow, scope),
+            model.resolve_filters(&written.deny, scope),
+        );
         if let Some(way) =
             model.resolve_object(&written.way, scope, model.core.direction, "direction")
         {
             model.put(rule, "way", model.classes[way].value());
-            model.rules.barriers.push(Barrier { owner: self.class, way, span: written.way.span() });
+            model.rules.barriers.push(Barrier {
+                deny: deny.clone(),
+                allow: allow.clone(),
+                owner: self.class,
+                way,
+                span: written.way.span(),
+            });
         }
         if written.deny.is_empty() {
             let span = model.first_word(origin.declaration.span);
@@ -30,10 +40,6 @@ impl<'a> Filler<'_, 'a> {
             )));
         }
         let mover = Subject::Parameter(1);
-        let (allow, deny) = (
-            model.resolve_filters(&written.allow, scope),
-            model.resolve_filters(&written.deny, scope),
-        );
         let no_slots = model.tables.no_slots.clone();
         model.put_code(
             rule,
@@ -51,7 +57,7 @@ impl<'a> Filler<'_, 'a> {
 impl Model<'_> {
     /// Reports each barrier in a room that has no such exit.
     pub(super) fn finish_barriers(&mut self) {
-        for Barrier { owner, way, span } in self.rules.barriers.clone() {
+        for Barrier { owner, way, span, .. } in self.rules.barriers.clone() {
             if !self.derives(owner, self.core.room) || self.classes[owner].is_kind() {
                 continue;
             }

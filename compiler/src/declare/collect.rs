@@ -231,6 +231,7 @@ impl<'a> Collector<'_, 'a> {
             meta,
             typeable: true,
             effect: None,
+            works: false,
         });
         let private = origin.declaration.has(Modifier::Private);
         let bound = self.model.verb_names.bind(verb.id.text, self.scope, private, Symbol::Verb(id));

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use advc_syntax::ast::{self, Expr, ExprKind, Operator, Pattern, PatternPart};
+use advc_syntax::ast::{self, Expr, ExprKind, Operator, Pattern};
 use advc_vm::image::{self, Value};
 
+use super::patterns::phrase;
 use super::rule::Rule;
 use super::{Filler, RuleKey};
 use crate::model::*;
@@ -34,14 +35,16 @@ impl<'a> Filler<'_, 'a> {
         model.put(rule, "patterns", list);
         let phrase = model.string(phrase);
         model.put(rule, "phrase", phrase as Value);
-        for (member, value, ty) in
-            [("help", &written.help, Ty::TEXT), ("priority", &written.priority, Ty::INT)]
-        {
-            if let Some(value) = value {
-                let value = model.constant_value(value, scope, Some(ty)).0;
-                model.put(rule, member, value);
-            }
+        if let Some(help) = &written.help {
+            let help = model.constant_value(help, scope, Some(Ty::TEXT)).0;
+            model.put(rule, "help", help);
         }
+        let priority = written
+            .priority
+            .as_ref()
+            .map_or(0, |value| model.constant_value(value, scope, Some(Ty::INT)).0);
+        model.put(rule, "priority", priority);
+        model.rules.commands.push(Command { owner: self.class, priority, written });
         if let Some(takes) = &written.takes {
             let takes = model.number_from(0, takes, "The number of turns", scope);
             model.put(rule, "takes", takes);
@@ -124,16 +127,4 @@ fn conjuncts<'a>(test: &'a Expr<'a>, found: &mut Vec<&'a Expr<'a>>) {
         }
         _ => found.push(test),
     }
-}
-
-/// A pattern as a player would be told it: its first words, and its slots by name.
-fn phrase(pattern: &Pattern) -> String {
-    let words = pattern.parts.iter().filter_map(|part| match part {
-        PatternPart::Words { choices, optional: false } => {
-            choices.first().map(|word| word.text.to_owned())
-        }
-        PatternPart::Slot { name, .. } => Some(format!("<{}>", name.text)),
-        _ => None,
-    });
-    words.collect::<Vec<_>>().join(" ")
 }

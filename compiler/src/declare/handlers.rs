@@ -8,17 +8,7 @@ use super::{Filler, RuleKey};
 use crate::codes;
 use crate::model::*;
 
-/// One name of a handler, resolved.
-struct Head {
-    phase: &'static str,
-    trigger: Trigger,
-    about: Option<Filter>,
-    filter: Option<Filter>,
-    /// The case of the library's `Role`: the part that the owner must have.
-    role: &'static str,
-}
-
-impl Head {
+impl Handler<'_> {
     fn form(&self) -> Form {
         match self.trigger {
             Trigger::Verb(_, form) => form,
@@ -53,8 +43,8 @@ impl<'a> Filler<'_, 'a> {
         }
         let by = self.model.resolve_filters(&written.by, scope);
         for written_head in &written.heads {
-            let Some(head) = self.head(written_head, scope) else { continue };
-            let Head { phase, trigger, about, filter, .. } = head;
+            let Some(head) = self.head(written_head, written, scope) else { continue };
+            let Handler { phase, trigger, about, filter, .. } = head;
             let key = RuleKey::Handler { phase, trigger, about, filter, by: by.clone() };
             let is_resolved =
                 by.len() == written.by.len() && filter.is_some() == written_head.filter.is_some();
@@ -71,7 +61,7 @@ impl<'a> Filler<'_, 'a> {
             let origin = Origin { name: written_head.name, ..origin };
             let rule = Rule { kind, entity: model.next_rule(kind), owner: self.class, origin };
             model.name_rule(rule, name);
-            let rank = model.handler_rank(&head, by.is_empty(), scope);
+            let rank = model.handler_rank(&head, scope);
             match trigger {
                 Trigger::Verb(verb, _) if self.class == model.core.everywhere => {
                     model.rules.everywhere_handlers.push((
@@ -83,10 +73,16 @@ impl<'a> Filler<'_, 'a> {
                 _ => _ = model.gather(self.class, kind, rank, rule.entity),
             }
             model.fill_handler(rule, &head, &by, &written.body);
+            model.rules.handlers.push(head);
         }
     }
 
-    fn head(&mut self, written: &ast::HandlerHead<'a>, scope: Scope) -> Option<Head> {
+    fn head(
+        &mut self,
+        written: &ast::HandlerHead<'a>,
+        whole: &ast::Handler<'a>,
+        scope: Scope,
+    ) -> Option<Handler<'a>> {
         let (model, class) = (&mut *self.model, self.class);
         let (phase, trigger) = model.read_handler_name(written.name, scope)?;
         let about = written.about.and_then(|path| model.resolve_filter(&path, scope));
@@ -95,7 +91,18 @@ impl<'a> Filler<'_, 'a> {
             return None;
         }
         let has_target = !matches!(trigger, Trigger::Verb(verb, _) if model.verbs[verb].slot(Role::Target).is_none());
-        let mut head = Head { phase, trigger, about, filter, role: "place" };
+        let mut head = Handler {
+            owner: class,
+            name: written.name,
+            body: whole.body.span(),
+            phase,
+            trigger,
+            about,
+            filter,
+            role: "place",
+            for_player: whole.by.is_empty(),
+            only_speaks: matches!(whole.body, Body::Value(_)),
+        };
         if !model.derives(class, model.core.place) {
             head.role = match head.form() {
                 Form::AsItem => "item",
@@ -119,7 +126,7 @@ impl<'a> Model<'a> {
     /// Why a handler could never apply where it is written, if it could not.
     fn fault_of(
         &self,
-        head: &Head,
+        head: &Handler,
         written: &ast::HandlerHead<'a>,
         class: ClassId,
         has_target: bool,
@@ -187,7 +194,7 @@ impl<'a> Model<'a> {
     }
 
     /// The kind that the verb asks for in the owner's role, if nothing of the owner's class can be one.
-    fn kind_it_lacks(&self, head: &Head, class: ClassId) -> Option<Ty> {
+    fn kind_it_lacks(&self, head: &Handler, class: ClassId) -> Option<Ty> {
         let Trigger::Verb(verb, _) = head.trigger else { return None };
         let wanted =
             self.verbs[verb].slots.iter().find(|slot| slot.name.text == head.role)?.ty.present();
@@ -203,7 +210,7 @@ impl<'a> Model<'a> {
     }
 
     /// A filter by object comes first, then by kind, nearest first, then by flag; then the plainer forms.
-    fn handler_rank(&self, head: &Head, for_player: bool, scope: Scope) -> Rank {
+    fn handler_rank(&self, head: &Handler, scope: Scope) -> Rank {
         let narrowness = |filter| match filter {
             Some(Filter::Class(kind)) if self.classes[kind].is_kind() => {
                 2_000 - self.classes[kind].depth
@@ -220,13 +227,13 @@ impl<'a> Model<'a> {
         let keys = [
             narrowness(head.about),
             narrowness(head.filter),
-            form << 1 | u32::from(for_player),
+            form << 1 | u32::from(head.for_player),
             (2 - scope.standing()).into(),
         ];
         keys.into_iter().fold(0, |rank, key| rank << 16 | Rank::from(key))
     }
 
-    fn fill_handler(&mut self, rule: Rule<'a>, head: &Head, by: &[Filter], body: &'a Body<'a>) {
+    fn fill_handler(&mut self, rule: Rule<'a>, head: &Handler, by: &[Filter], body: &'a Body<'a>) {
         let core = self.core;
         if let Trigger::Verb(verb, _) = head.trigger {
             self.put(rule, "verb", self.verb_value(verb));
@@ -239,7 +246,7 @@ impl<'a> Model<'a> {
             self.put(rule, member, self.core_case(id, case));
         }
         self.put_if(rule, "plain", matches!(head.trigger, Trigger::Verb(_, Form::Plain)));
-        self.put_if(rule, "onlySpeaks", matches!(body, Body::Value(_)));
+        self.put_if(rule, "onlySpeaks", head.only_speaks);
         self.put_if(
             rule,
             "anyActor",

@@ -131,6 +131,9 @@ impl<'a> Model<'a> {
         };
         let member = self.add_member(class, origin, ty, kind);
         self.bind_member(member);
+        if self.member(class, origin.name.text, scope) != Some(member) {
+            self.members[member].ty = Ty::ERROR;
+        }
         match kind {
             MemberKind::Gathered(_) => self.rules.gatherers.push(member),
             MemberKind::Timer(_) if class == self.core.everywhere => {

@@ -270,3 +270,15 @@ fn slot_parts<'a>(
         _ => None,
     })
 }
+
+/// A pattern as a player would be told it: its first words, and its slots by name.
+pub(super) fn phrase(pattern: &Pattern) -> String {
+    let words = pattern.parts.iter().filter_map(|part| match part {
+        PatternPart::Words { choices, optional: false } => {
+            choices.first().map(|word| word.text.to_owned())
+        }
+        PatternPart::Slot { name, .. } => Some(format!("<{}>", name.text)),
+        _ => None,
+    });
+    words.collect::<Vec<_>>().join(" ")
+}

@@ -21,6 +21,7 @@ impl<'a> Filler<'_, 'a> {
                 (object.name.as_ref(), object.description.as_ref())
             }
             DeclarationKind::Kind(kind) => (kind.name.as_ref(), None),
+            DeclarationKind::Verb(verb) => (verb.label.as_ref(), None),
             _ => return,
         };
         for (text, value) in [("name", name), ("description", description)] {
@@ -326,8 +327,7 @@ impl<'a> Model<'a> {
                 && self.initial(id, member.class).is_none()
                 && !member.ty.is_error()
             {
-                let order = &self.classes[member.class].order;
-                let derived = &self.class_order[order.start as usize..order.end as usize];
+                let derived = self.derived_from(member.class);
                 let lacking = |class: &&ClassId| {
                     !self.classes[**class].is_kind() && self.initial(id, **class).is_none()
                 };

@@ -338,6 +338,7 @@ impl<'a> Model<'a> {
                 // The original's value settles the type if nothing else does.
                 self.globals[id].ty = Some(self.global_value(id).1);
                 self.globals[id].value = Some((value, scope));
+                self.global_value(id);
             }
             _ => {
                 let message = format!("`{}` needs a constant in its place.", written.name.text);
@@ -352,8 +353,15 @@ impl<'a> Model<'a> {
 
     /// Checks the constants that nothing may have used yet.
     pub(super) fn settle_defaults(&mut self) {
+        // The library's constants are left out of the image unless code uses them.
         for id in GlobalId::all(&self.globals) {
-            self.global_value(id);
+            let Global { origin, kind, .. } = self.globals[id];
+            if origin.scope != Scope::LIBRARY
+                || kind != GlobalKind::Const
+                || origin.declaration.has(Modifier::Export)
+            {
+                self.global_value(id);
+            }
         }
         let records = self.records.iter().map(|record| &record.fields);
         let functions = self.functions.iter().map(|function| &function.parameters);

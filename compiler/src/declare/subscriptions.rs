@@ -30,6 +30,12 @@ impl<'a> Filler<'_, 'a> {
                 written.serves || !(bare && others.is_empty()),
                 scope,
             );
+            let lines = if written.serves {
+                &mut model.rules.serving
+            } else {
+                &mut model.rules.subscriptions
+            };
+            lines.push(Subscription { owner: self.class, verb, with: with.clone() });
             model.put(rule, "verb", model.verb_value(verb));
             for (member, holds) in [
                 ("serves", written.serves),

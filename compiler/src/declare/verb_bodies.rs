@@ -1,13 +1,19 @@
 //! Turns the lines of a verb into the properties and methods of its entity.
 
+use std::cmp::Reverse;
+
 use advc_syntax::ast::{DeclarationKind as Line, Name, Storage, VerbPhase};
 
+use advc_vm::image::Value;
+
+use super::patterns::phrase;
 use super::rule::Rule;
+use crate::wording::upper_first;
 use crate::codes;
 use crate::model::*;
 
 impl<'a> Model<'a> {
-    fn verb_lines(&self, verb: VerbId) -> impl Iterator<Item = Origin<'a>> {
+    pub fn verb_lines(&self, verb: VerbId) -> impl Iterator<Item = Origin<'a>> {
         self.classes[self.verbs[verb].class].blocks.iter().flat_map(|block| {
             let origin = |declaration: &'a advc_syntax::ast::Declaration<'a>| Origin {
                 name: Name { text: "", span: declaration.span },
@@ -46,21 +52,13 @@ impl<'a> Model<'a> {
         let Verb { class, meta, typeable, effect, .. } = self.verbs[verb];
         let (origin, slots) = (self.classes[class].origin, self.verbs[verb].slots.clone());
         let rule = Rule { kind: class, entity: self.classes[class].value(), owner: class, origin };
-        let label = match &origin.declaration.kind {
-            Line::Verb(written) => written.label.as_ref(),
-            _ => None,
-        };
-        match label {
-            Some(label) => self.assign(
-                self.core_member(class, "name"),
-                class,
-                std::slice::from_ref(label),
-                origin,
-            ),
-            None => {
-                let label = self.string(crate::wording::upper_first(origin.name.text));
-                self.put(rule, "name", label as i32);
-            }
+        if self.core_initial(class, "name").is_none_or(|label| self.text_of(label).is_empty()) {
+            let label = self.string(upper_first(origin.name.text));
+            self.put(rule, "name", label as Value);
+        }
+        if let Some((line, _)) = self.syntax_lines(verb).min_by_key(|(_, scope)| Reverse(scope.standing())) {
+            let phrase = self.string(phrase(line));
+            self.put(rule, "phrase", phrase as Value);
         }
         self.put_if(rule, "meta", meta);
         if !typeable {
@@ -137,6 +135,7 @@ impl<'a> Model<'a> {
         let on = self.phase(verb, VerbPhase::On, Duty::On);
         let report = self.phase(verb, VerbPhase::Report, Duty::Reaction("`report`"));
         if effect.is_some() || on.is_some() || report.is_some() {
+            self.verbs[verb].works = !matches!(on, Some(Step::Run(Code::Value(_), ..)));
             let reporting = [
                 Step::StopIf(self.core.report_handled),
                 report.unwrap_or(Step::Call(self.core.report_plainly)),

@@ -4,7 +4,6 @@ mod awards;
 mod code;
 mod columns;
 
-use advc_syntax::Severity;
 use advc_syntax::ast::Modifier;
 use advc_vm::image::{self, About, Effect, Export, Exported, NONE, StringId};
 
@@ -13,9 +12,6 @@ use crate::effects::Callee;
 use crate::model::*;
 
 pub fn emit(model: &mut Model) {
-    if model.diagnostics().iter().any(|found| found.severity() == Severity::Error) {
-        return;
-    }
     awards::list_awards(model);
     model.emit_about();
     model.emit_definitions();

@@ -124,6 +124,12 @@ impl<'a> Model<'a> {
         std::iter::successors(Some(class), |class| self.classes[*class].parent)
     }
 
+    /// A class, then all that derive from it.
+    pub fn derived_from(&self, class: ClassId) -> &[ClassId] {
+        let order = &self.classes[class].order;
+        &self.class_order[order.start as usize..order.end as usize]
+    }
+
     pub fn common_kind(&self, a: ClassId, b: ClassId) -> Option<ClassId> {
         self.lineage(a).find(|kind| self.derives(b, *kind))
     }

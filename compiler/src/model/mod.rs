@@ -11,7 +11,7 @@ mod types;
 mod verbs;
 
 use advc_syntax::ast::{Declaration, Expr, Name};
-use advc_syntax::{Diagnostic, Sources, Span};
+use advc_syntax::{Diagnostic, Severity, Sources, Span};
 use advc_vm::image::{Image, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -204,6 +204,15 @@ impl<'a> Model<'a> {
 
     pub fn report_too_many(&mut self, span: Span, what: &str, limit: usize) {
         self.report(codes::TOO_LARGE.at(span, format!("There can be at most {limit} {what}.")));
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|found| found.severity() == Severity::Error)
+    }
+
+    /// Lets `keep` change each diagnostic, or drop it.
+    pub fn amend_diagnostics(&mut self, keep: impl FnMut(&mut Diagnostic) -> bool) {
+        self.diagnostics.retain_mut(keep);
     }
 
     pub fn diagnostics(&self) -> &[Diagnostic] {

@@ -16,6 +16,8 @@ pub struct Verb<'a> {
     /// The story has neither disabled it nor left it out of its list.
     pub typeable: bool,
     pub effect: Option<VerbEffect>,
+    /// It can succeed with no handler's help.
+    pub works: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,0 +1,167 @@
+//! Barriers, commands and syntax lines that can never apply.
+
+use advc_syntax::Span;
+use advc_syntax::ast::{ExprKind, Pattern, PatternPart};
+use rustc_hash::FxHashMap;
+
+use super::Linter;
+use crate::codes;
+use crate::model::*;
+
+impl<'a> Linter<'_, 'a> {
+    pub(super) fn dead_rules(&mut self) {
+        if !self.model.rules.barriers.is_empty() {
+            let outermost = self.outermost();
+            self.model
+                .rules
+                .barriers
+                .iter()
+                .for_each(|barrier| self.barrier(barrier, outermost[barrier.owner.0 as usize]));
+        }
+        self.commands_and_syntax();
+    }
+
+    fn never_applies(&mut self, span: Span, message: String, help: &str, other: Option<Span>) {
+        let dead = codes::NEVER_APPLIES.at(span, message).help(help);
+        self.warn(
+            other.into_iter().fold(dead, |dead, other| dead.related(other, "This comes first.")),
+        );
+    }
+
+    fn barrier(&mut self, barrier: &Barrier, room: ClassId) {
+        let (model, way) = (self.model, self.id(barrier.way));
+        let is_allowed = |denied: &Filter| {
+            barrier.allow.iter().any(|allowed| match (denied, allowed) {
+                (Filter::Class(denied), Filter::Class(allowed)) => model.derives(*denied, *allowed),
+                _ => allowed == denied || *allowed == Filter::Anything,
+            })
+        };
+        let stays_put =
+            std::iter::successors(Some(barrier.owner), |class| model.classes[*class].holder).all(
+                |class| {
+                    let is_loose =
+                        model.lineage(class).any(|class| model.rules.loose.contains(&class));
+                    class == room
+                        || !(is_loose
+                            || model.derives(class, model.core.actor)
+                            || ["portable", "pushable", "vehicle"]
+                                .iter()
+                                .any(|flag| self.starts(class, flag)))
+                },
+            );
+        let leads_out = || {
+            model
+                .lineage(room)
+                .flat_map(|class| model.exits_of(class))
+                .any(|exit| exit.way == barrier.way && exit.to.is_some())
+        };
+        if barrier.deny.iter().all(is_allowed) {
+            self.never_applies(
+                barrier.span,
+                "This barrier allows all that it denies.".to_owned(),
+                "`allow` wins over `deny`: narrow it.",
+                None,
+            );
+        } else if model.derives(room, model.core.room)
+            && !model.classes[room].is_kind()
+            && stays_put
+            && !leads_out()
+        {
+            let message = format!("This stays in `{}`, where no exit leads {way}.", self.id(room));
+            self.never_applies(
+                barrier.span,
+                message,
+                "Name a direction that leads out of the room.",
+                None,
+            );
+        }
+    }
+
+    fn commands_and_syntax(&mut self) {
+        let model = self.model;
+        // A command that is always at hand and always answers hides whatever comes after it.
+        let precedence = |command: &Command| {
+            (
+                command.priority,
+                if Some(command.owner) == self.player() {
+                    2
+                } else {
+                    i32::from(command.owner != model.core.everywhere)
+                },
+            )
+        };
+        let mut blankets: FxHashMap<String, ((i32, i32), Span)> = FxHashMap::default();
+        for command in &model.rules.commands {
+            let always_answers = command.written.when.is_none()
+                && !model.sources.text(command.written.body.span()).contains("unhandled");
+            if always_answers && precedence(command).1 != 1 {
+                for pattern in command.written.patterns.iter().filter(|pattern| !has_slots(pattern))
+                {
+                    let blanket = (precedence(command), pattern.span);
+                    blankets
+                        .entry(wording(pattern))
+                        .and_modify(|best| *best = blanket.max(*best))
+                        .or_insert(blanket);
+                }
+            }
+        }
+        let hidden_by = |pattern: &Pattern, precedence| {
+            blankets
+                .get(&wording(pattern))
+                .filter(|(other, _)| *other > precedence)
+                .map(|(_, span)| *span)
+        };
+        let mut hidden = Vec::new();
+        for command in &model.rules.commands {
+            hidden.extend(command.written.patterns.iter().filter_map(|pattern| {
+                Some((pattern.span, hidden_by(pattern, precedence(command))?))
+            }));
+        }
+        for verb in VerbId::all(&model.verbs) {
+            let mut seen = FxHashMap::default();
+            for (line, _) in model.syntax_lines(verb).filter(|(_, scope)| *scope != Scope::LIBRARY)
+            {
+                let earlier = seen.insert(model.sources.text(line.span), line.span);
+                hidden.extend(earlier.or(hidden_by(line, (0, -1))).map(|other| (line.span, other)));
+            }
+        }
+        for (span, other) in hidden {
+            let help = "Take one out, or give the other a `when` or an `unhandled`.";
+            self.never_applies(
+                span,
+                "Something else always answers to these words first.".to_owned(),
+                help,
+                Some(other),
+            );
+        }
+        for test in model
+            .rules
+            .commands
+            .iter()
+            .filter_map(|command| command.written.when.as_ref())
+            .filter(|test| test.kind == ExprKind::Bool(false))
+        {
+            self.never_applies(
+                test.span,
+                "This test never holds.".to_owned(),
+                "Take the command out.",
+                None,
+            );
+        }
+    }
+}
+
+fn has_slots(pattern: &Pattern) -> bool {
+    pattern.parts.iter().any(|part| matches!(part, PatternPart::Slot { .. }))
+}
+
+/// A text that is the same for patterns that match the same words.
+fn wording(pattern: &Pattern) -> String {
+    let parts = pattern.parts.iter().map(|part| match part {
+        PatternPart::Words { choices, optional } => {
+            format!("{optional}{:?}", choices.iter().map(|word| word.text).collect::<Vec<_>>())
+        }
+        _ => "<>".to_owned(),
+    });
+    parts.collect::<String>().to_lowercase()
+}

@@ -1,0 +1,195 @@
+//! Handlers that can never run, or that are on the wrong thing.
+
+use advc_syntax::ast::{DeclarationKind, Expr, ExprKind, Operator, PatternPart};
+use advc_vm::image::{Op, Role};
+use rustc_hash::FxHashSet;
+
+use super::Linter;
+use crate::codes;
+use crate::model::*;
+
+impl<'a> Linter<'_, 'a> {
+    pub(super) fn handlers(&mut self) {
+        let rules = &self.model.rules;
+        // The verbs that a handler on something other than the target may carry out. `None` is any with an item.
+        let worked_elsewhere: FxHashSet<Option<VerbId>> =
+            (rules.handlers.iter().filter(|it| it.may_work() && it.role != "target"))
+                .map(Handler::verb)
+                .collect();
+        let accepted = rules
+            .subscriptions
+            .iter()
+            .flat_map(|line| line.with.iter().map(|filter| (line.verb, *filter)));
+        let filtered = rules.handlers.iter().filter_map(|it| match it.trigger {
+            Trigger::Verb(verb, Form::Item) => Some((verb, it.filter?)),
+            _ => None,
+        });
+        let serving = rules.serving.iter().map(|line| (line.verb, Filter::Class(line.owner)));
+        let items: FxHashSet<(VerbId, Filter)> = accepted.chain(filtered).chain(serving).collect();
+
+        for handler in rules.handlers.iter().filter(|it| it.role == "target" && it.for_player) {
+            let Trigger::Verb(verb, form) = handler.trigger else { continue };
+            let is_blanket = |other: &&Handler| {
+                other.only_speaks
+                    && other.is_unconditional()
+                    && other.trigger == Trigger::Verb(verb, Form::Plain)
+            };
+            let blanket = |phase| {
+                self.model
+                    .handlers_of(handler.owner)
+                    .iter()
+                    .filter(is_blanket)
+                    .find(|other| other.phase == phase)
+            };
+            let is_reaction = matches!(handler.phase, "report" | "after");
+            let worked = || {
+                self.is_worked_by_handler(handler.owner, verb)
+                    || worked_elsewhere.contains(&Some(verb))
+                    || worked_elsewhere.contains(&None)
+            };
+            if let Some(refusal) = blanket("try").filter(|_| is_reaction || handler.phase == "on") {
+                let dead = codes::NEVER_APPLIES
+                    .at(handler.name.span, "Another handler always refuses this action first.");
+                self.warn(
+                    dead.related(refusal.name.span, "A string in `try` refuses.")
+                        .help("Give that one a block with a test, or take this one out."),
+                );
+            } else if is_reaction && !worked() {
+                self.check_success(handler, verb, blanket("on"));
+            }
+            if form == Form::Plain && self.is_likely_item(handler, verb, &items) {
+                let (id, verb_id) = (self.id(handler.owner), self.model.verb_id(verb));
+                let message = format!(
+                    "This runs when `{id}` is the target of `{verb_id}`, but it will be the item."
+                );
+                self.warn(
+                    codes::LIKELY_ITEM
+                        .at(handler.name.span, message)
+                        .suggest(&format!("{}AsItem", handler.name.text)),
+                );
+            }
+        }
+    }
+
+    fn is_worked_by_handler(&self, owner: ClassId, verb: VerbId) -> bool {
+        let related =
+            self.model.lineage(owner).chain(self.model.derived_from(owner).iter().copied());
+        related
+            .flat_map(|class| self.model.handlers_of(class))
+            .any(|it| it.may_work() && it.verb().is_none_or(|named| named == verb))
+    }
+
+    /// Reports a reaction to an action that no handler carries out, if the verb itself does not either.
+    fn check_success(&mut self, reaction: &Handler, verb: VerbId, failing: Option<&Handler>) {
+        let (id, on) =
+            (self.id(reaction.owner), format!("on{}", pascal_case(self.model.verb_id(verb))));
+        let never = |why: String| {
+            codes::NEVER_SUCCEEDS
+                .at(reaction.name.span, format!("This runs only on success, but {why}."))
+        };
+        let needs = self.model.verb_lines(verb).filter_map(|line| match &line.declaration.kind {
+            DeclarationKind::Needs(test) => Some((test, line.scope)),
+            _ => None,
+        });
+        let warning = if let Some(failing) = failing {
+            let fails = never(format!("`{on}` always fails"))
+                .related(failing.name.span, "A string in `on` fails.");
+            fails.help(format!("Write `{on} {{ say \"…\" }}`, which succeeds."))
+        } else if !self.model.verbs[verb].works {
+            never("nothing carries the action out".to_owned())
+                .help(format!("Write this code in `{on}` instead."))
+        } else if let Some((test, _)) =
+            needs.last().filter(|(test, scope)| !self.may_hold(test, reaction.owner, *scope))
+        {
+            let lacks = never(format!(
+                "the verb needs `{}`, which never holds for `{id}`",
+                self.model.sources.text(test.span)
+            ));
+            lacks.help(format!("Give `{id}` that flag, or write this code in `{on}`."))
+        } else {
+            return;
+        };
+        self.warn(warning);
+    }
+
+    /// It is false only if a verb's `needs` could never hold with a target of this class.
+    fn may_hold(&self, test: &Expr<'a>, class: ClassId, scope: Scope) -> bool {
+        let model = self.model;
+        let is_named = |expr: &Expr, wanted: &str| matches!(expr.kind, ExprKind::Name(name) if name.text == wanted);
+        match &test.kind {
+            ExprKind::Binary(Operator::Or, a, b) => {
+                self.may_hold(a, class, scope) || self.may_hold(b, class, scope)
+            }
+            ExprKind::Binary(Operator::And, a, b) => {
+                self.may_hold(a, class, scope) && self.may_hold(b, class, scope)
+            }
+            ExprKind::Binary(Operator::Equal, a, b)
+                if is_named(a, "target") && is_named(b, "actor") =>
+            {
+                self.objects(class).any(|object| model.derives(object, model.core.actor))
+            }
+            ExprKind::Member(base, name) if is_named(base, "target") => {
+                match model.member(model.core.thing, name.text, scope) {
+                    Some(flag) if model.members[flag].kind == MemberKind::Flag => {
+                        let mut related =
+                            model.lineage(class).chain(model.derived_from(class).iter().copied());
+                        related.any(|class| model.rules.assigned.contains(&(flag, class)))
+                            || self.library_assigns(flag)
+                            || self
+                                .objects(class)
+                                .any(|object| model.initial(flag, object) == Some(1))
+                    }
+                    _ => true,
+                }
+            }
+            _ => true,
+        }
+    }
+
+    fn library_assigns(&self, flag: MemberId) -> bool {
+        let (model, slot) = (self.model, self.model.members[flag].slot as u16);
+        let library = model
+            .functions
+            .iter()
+            .zip(&model.compiled)
+            .filter(|(function, _)| function.origin.scope == Scope::LIBRARY);
+        library
+            .flat_map(|(_, compiled)| &compiled.code)
+            .any(|op| matches!(op, Op::SetFlag(_, _, set) if *set == slot))
+    }
+
+    fn is_likely_item(
+        &self,
+        handler: &Handler,
+        verb: VerbId,
+        items: &FxHashSet<(VerbId, Filter)>,
+    ) -> bool {
+        let (model, owner) = (self.model, handler.owner);
+        let Some(item) = model.verbs[verb].slot(Role::Item) else { return false };
+        let accepts = model
+            .lineage(owner)
+            .flat_map(|class| model.subscriptions_of(class))
+            .any(|line| line.verb == verb);
+        let could_be_target = accepts
+            || model.derives(owner, model.core.actor)
+            || ["container", "surface"].iter().any(|flag| self.starts(owner, flag));
+        if could_be_target
+            || !self.starts(owner, "portable")
+            || model.sources.text(handler.body).contains("item")
+        {
+            return false;
+        }
+        // In the library's "give <item> to <target>", a loose thing is all but always what is given.
+        let first_slot = model
+            .syntax_lines(verb)
+            .next()
+            .filter(|(_, scope)| *scope == Scope::LIBRARY)
+            .and_then(|(line, _)| {
+                line.parts.iter().find_map(|part| {
+                    if let PatternPart::Slot { name, .. } = part { Some(name.text) } else { None }
+                })
+            });
+        items.contains(&(verb, Filter::Class(owner)))
+            || (!item.ty.optional && first_slot == Some("item"))
+    }
+}

@@ -1,0 +1,201 @@
+//! Concrete nouns in a room's description that nothing there answers to. The words come from the library.
+
+use advc_syntax::Span;
+use advc_syntax::ast::{DeclarationKind, Expr, ExprKind, Part};
+use rustc_hash::FxHashSet;
+
+use super::Linter;
+use crate::model::{ClassId, Scope, Symbol};
+use crate::{codes, walk};
+
+type Words<'a> = FxHashSet<&'a str>;
+
+struct Lexicon<'a> {
+    nouns: Words<'a>,
+    articles: Words<'a>,
+    /// Words that end a noun phrase.
+    boundaries: Words<'a>,
+    /// Words after which a sentence speaks of things that may not be there.
+    hedges: Words<'a>,
+    /// Words that make a whole sentence about an exit or another place.
+    elsewhere: Words<'a>,
+    plural_endings: Words<'a>,
+}
+
+impl<'a> Lexicon<'a> {
+    /// The noun that a word is, or is the plural of.
+    fn noun(&self, word: &str) -> Option<&'a str> {
+        let singulars = self.plural_endings.iter().filter_map(|ending| word.strip_suffix(ending));
+        std::iter::once(word).chain(singulars).find_map(|stem| self.nouns.get(stem).copied())
+    }
+
+    /// The last word of each noun phrase that says that something is there, with the noun that it is.
+    fn nouns_in<'t>(&self, sentence: &'t str) -> Vec<(&'t str, &'a str)> {
+        let mut found = Vec::new();
+        let (mut phrase, mut is_hedged): (Option<Vec<&str>>, _) = (None, false);
+        let mut lower = String::new();
+        for piece in sentence.split_whitespace().chain([","]) {
+            let word = piece.trim_matches(|letter: char| !letter.is_alphanumeric());
+            lower.clear();
+            lower.extend(word.chars().flat_map(char::to_lowercase));
+            let is_article = self.articles.contains(lower.as_str());
+            if self.elsewhere.contains(lower.as_str()) {
+                return Vec::new();
+            }
+            is_hedged |= self.hedges.contains(lower.as_str());
+            let ends_phrase = is_article
+                || is_hedged
+                || word.is_empty()
+                || self.boundaries.contains(lower.as_str());
+            phrase.iter_mut().filter(|_| !ends_phrase).for_each(|phrase| phrase.push(word));
+            if ends_phrase || (!piece.ends_with(word) && self.noun(word).is_some()) {
+                found.extend(phrase.take().and_then(|phrase| self.head(&phrase)));
+            }
+            if is_article && !is_hedged {
+                phrase = Some(Vec::new());
+            }
+        }
+        found
+    }
+
+    /// The noun that the words after an article are about: "old iron gate hangs" is about a gate.
+    fn head<'t>(&self, phrase: &[&'t str]) -> Option<(&'t str, &'a str)> {
+        let first = phrase.iter().take(4).position(|word| self.noun(word).is_some())?;
+        // A plural after a noun is as likely a verb: "a lamp lights", "the path forks".
+        let compound =
+            phrase[first + 1..].iter().take_while(|word| self.nouns.contains(**word)).count();
+        let (head, rest) = phrase[first + compound..].split_first()?;
+        let is_inflected =
+            |word: &str| self.plural_endings.iter().any(|ending| word.ends_with(ending));
+        let is_modifier = self.nouns.contains(head)
+            && match rest {
+                [] => false,
+                [next] => !is_inflected(next) || self.noun(next).is_some(),
+                _ => true,
+            };
+        Some((*head, self.noun(head)?)).filter(|_| !is_modifier)
+    }
+}
+
+impl<'a> Linter<'_, 'a> {
+    /// The words of one of the library's constant strings.
+    pub(super) fn word_list(&self, name: &'a str) -> Words<'a> {
+        let Some(Symbol::Global(global)) = self.model.names.get(name, Scope::LIBRARY) else {
+            return Words::default();
+        };
+        match self.model.globals[global].value {
+            Some((Expr { kind: ExprKind::Text(text), .. }, _)) => {
+                text.as_plain().unwrap_or_default().split_ascii_whitespace().collect()
+            }
+            _ => Words::default(),
+        }
+    }
+
+    pub(super) fn nouns(&mut self) {
+        let lexicon = Lexicon {
+            nouns: self.word_list("concreteNouns"),
+            articles: self.word_list("proseArticles"),
+            boundaries: self.word_list("proseBoundaries"),
+            hedges: self.word_list("proseHedges"),
+            elsewhere: self.word_list("proseElsewhere"),
+            plural_endings: self.word_list("prosePlurals"),
+        };
+        let mut mentions = Vec::new();
+        for room in self.objects(self.model.core.room) {
+            let Some(Expr { kind: ExprKind::Text(description), .. }) = self.description(room)
+            else {
+                continue;
+            };
+            walk::any_part(description, &mut |part| {
+                if let Part::Prose(_, span) = part {
+                    let source = self.model.sources.text(*span);
+                    // What stands in quotation marks is speech or an inscription.
+                    let sentences = source
+                        .split("\\\"")
+                        .step_by(2)
+                        .flat_map(|prose| prose.split(['.', '!', '?', ';']));
+                    for (word, noun) in sentences.flat_map(|sentence| lexicon.nouns_in(sentence)) {
+                        let start =
+                            span.start + (word.as_ptr() as usize - source.as_ptr() as usize) as u32;
+                        mentions.push((room, noun, Span { start, end: start + word.len() as u32 }));
+                    }
+                }
+                false
+            });
+        }
+        if mentions.is_empty() {
+            return;
+        }
+        let mut answered = self.answered_nouns(&lexicon);
+        for (room, noun, span) in mentions {
+            let near =
+                self.model.exits_of(room).iter().flat_map(|exit| [exit.to, exit.door]).flatten();
+            if near
+                .chain([room])
+                .map(Some)
+                .chain([None])
+                .any(|place| answered.contains(&(place, noun)))
+            {
+                continue;
+            }
+            answered.insert((Some(room), noun));
+            let word = self.model.sources.text(span);
+            let missing = codes::MISSING_SCENERY.at(
+                span,
+                format!(
+                    "Nothing in `{}` answers to \"{word}\", and players will try it.",
+                    self.id(room)
+                ),
+            );
+            self.warn(missing.help(format!(
+                "Add `scenery \"{word}\" \"…\"` to the room, or the word to a thing's `words`."
+            )));
+        }
+    }
+
+    fn description(&self, room: ClassId) -> Option<&'a Expr<'a>> {
+        let class = &self.model.classes[room];
+        let mut set = class.blocks.iter().flat_map(|block| block.members).filter_map(|line| {
+            match &line.kind {
+                DeclarationKind::Setting(name, values) if name.text == "description" => {
+                    values.first()
+                }
+                _ => None,
+            }
+        });
+        match &class.origin.declaration.kind {
+            DeclarationKind::Object(object) => set.next_back().or(object.description.as_ref()),
+            _ => None,
+        }
+    }
+
+    /// The nouns that are answered to in each room, or by each door. `None` is for things that could be anywhere.
+    fn answered_nouns(&self, lexicon: &Lexicon<'a>) -> FxHashSet<(Option<ClassId>, &'a str)> {
+        let (model, outermost) = (self.model, self.outermost());
+        let mut answered = FxHashSet::default();
+        for thing in self.objects(model.core.thing) {
+            let root = outermost[thing.0 as usize];
+            let stays =
+                [model.core.room, model.core.door].iter().any(|kind| model.derives(root, *kind))
+                    && (thing == root
+                        || !(model.rules.loose.contains(&thing)
+                            || model.derives(thing, model.core.actor)));
+            let written = match &model.classes[thing].origin.declaration.kind {
+                DeclarationKind::Object(object) => {
+                    object.name.as_ref().map(|name| model.sources.text(name.span))
+                }
+                _ => None,
+            };
+            let words = self
+                .vocabulary(thing)
+                .chain(written)
+                .flat_map(|text| text.split(|letter: char| !letter.is_alphabetic()));
+            answered.extend(
+                words
+                    .filter_map(|word| lexicon.noun(&word.to_lowercase()))
+                    .map(|noun| (stays.then_some(root), noun)),
+            );
+        }
+        answered
+    }
+}

@@ -1,0 +1,149 @@
+//! Rooms that cannot be reached, things that never come into play, and exits that disagree.
+
+use super::Linter;
+use crate::codes;
+use crate::model::{ClassId, Exit, Scope};
+
+/// A set of classes.
+pub struct Marks(Vec<bool>);
+
+impl Marks {
+    pub fn has(&self, class: ClassId) -> bool {
+        self.0[class.0 as usize]
+    }
+
+    /// Adds a class, and returns whether it is new.
+    fn add(&mut self, class: ClassId) -> bool {
+        !std::mem::replace(&mut self.0[class.0 as usize], true)
+    }
+}
+
+/// Works out where the player can get to and what they can come upon, a step at a time.
+pub struct Explorer<'l, 'm, 'a> {
+    linter: &'l Linter<'m, 'a>,
+    /// Every thing with its holder, in order of holder.
+    held: Vec<(ClassId, ClassId)>,
+    pub found: Marks,
+}
+
+impl<'l, 'm, 'a> Explorer<'l, 'm, 'a> {
+    pub fn new(linter: &'l Linter<'m, 'a>) -> Self {
+        let classes = &linter.model.classes;
+        let mut held: Vec<_> = ClassId::all(classes)
+            .filter_map(|class| Some((classes[class].holder?, class)))
+            .collect();
+        held.sort_unstable();
+        Explorer { linter, held, found: Marks(vec![false; classes.len()]) }
+    }
+
+    /// What is there from the start, or could be brought in by code that is handed it.
+    pub fn beginnings(&self) -> Vec<ClassId> {
+        let (linter, model) = (self.linter, self.linter.model);
+        let loose = model.rules.loose.iter().flat_map(|class| linter.objects(*class));
+        let backdrops = linter
+            .objects(model.core.place)
+            .filter(|place| !model.derives(*place, model.core.room));
+        loose.chain(backdrops).chain(linter.player()).collect()
+    }
+
+    /// Goes on from some things. A door or container that is `shut` is found, but not what lies beyond it.
+    pub fn explore(&mut self, mut open: Vec<ClassId>, shut: impl Fn(ClassId) -> bool) {
+        let model = self.linter.model;
+        open.iter().for_each(|class| _ = self.found.add(*class));
+        while let Some(class) = open.pop() {
+            let start = self.held.partition_point(|(holder, _)| *holder < class);
+            let inside = self.held[start..]
+                .iter()
+                .take_while(|(holder, _)| *holder == class)
+                .map(|(_, thing)| *thing);
+            // What is on, under or part of something is at hand whether or not it is shut.
+            let inside = inside.filter(|thing| {
+                !shut(class)
+                    || model.settings.contains_key(&(model.core_member(*thing, "relation"), *thing))
+            });
+            let exits = model
+                .derives(class, model.core.room)
+                .then(|| model.lineage(class).flat_map(|class| model.exits_of(class)));
+            let beyond = exits
+                .into_iter()
+                .flatten()
+                .flat_map(|exit| [exit.door, exit.to.filter(|_| !exit.door.is_some_and(&shut))]);
+            let player_starts_in =
+                (Some(class) == self.linter.player()).then(|| model.classes[class].holder);
+            open.extend(
+                inside
+                    .chain(beyond.flatten())
+                    .chain(player_starts_in.flatten())
+                    .filter(|next| self.found.add(*next)),
+            );
+        }
+    }
+}
+
+impl Linter<'_, '_> {
+    /// Returns what can come into play, if no lock stays shut.
+    pub(super) fn reach(&mut self) -> Marks {
+        let mut explorer = Explorer::new(self);
+        explorer.explore(explorer.beginnings(), |_| false);
+        let (found, model) = (explorer.found, self.model);
+        for class in self.objects(model.core.thing).filter(|class| !found.has(*class)) {
+            let id = self.id(class);
+            // The library's other kinds, such as topics, have their own ways into the story.
+            let library_kind = model
+                .lineage(class)
+                .find(|kind| model.classes[*kind].origin.scope == Scope::LIBRARY);
+            if model.derives(class, model.core.room) {
+                let lost = codes::UNREACHABLE_ROOM
+                    .at(self.span(class), format!("No way leads from the start to `{id}`."));
+                self.warn(lost.help(format!(
+                    "Add an exit such as `exit north <-> {id}` to a room that can be reached."
+                )));
+            } else if library_kind == Some(model.core.door)
+                && model.rules.exits.iter().all(|exit| exit.door != Some(class))
+            {
+                let lost = codes::NEVER_IN_PLAY
+                    .at(self.span(class), format!("No exit goes through `{id}`."));
+                self.warn(lost.help(format!("Add `through {id}` to one.")));
+            } else if model.classes[class].holder.is_none()
+                && [model.core.thing, model.core.actor].map(Some).contains(&library_kind)
+            {
+                let lost = codes::NEVER_IN_PLAY
+                    .at(self.span(class), format!("`{id}` starts nowhere, and no code moves it."));
+                self.warn(lost.help(format!(
+                    "Give it a place such as `in hall`, or bring it in with `move({id}, here)`."
+                )));
+            }
+        }
+        found
+    }
+
+    pub(super) fn contrary_exits(&mut self) {
+        let exits =
+            self.model.rules.exits.iter().filter(|exit| !exit.conditional).collect::<Vec<_>>();
+        for same_way in exits.chunk_by(|a, b| (a.from, a.way) == (b.from, b.way)) {
+            let winner = same_way[0];
+            for loser in
+                same_way.iter().filter(|exit| (exit.to, exit.door) != (winner.to, winner.door))
+            {
+                let (room, way) = (self.id(loser.from), self.id(loser.way));
+                let message = format!(
+                    "This makes {way} from `{room}` {}, but another exit makes it {}.",
+                    self.leads(loser),
+                    self.leads(winner)
+                );
+                let contrary = codes::CONTRARY_EXITS
+                    .at(loser.span, message)
+                    .related(winner.span, "This is the one that counts.");
+                self.warn(contrary.help(
+                    "Change one of the directions, or use `->` for an exit that goes one way.",
+                ));
+            }
+        }
+    }
+
+    fn leads(&self, exit: &Exit) -> String {
+        let through =
+            exit.door.map_or(String::new(), |door| format!(" through `{}`", self.id(door)));
+        exit.to.map_or("blocked".to_owned(), |room| format!("lead to `{}`{through}", self.id(room)))
+    }
+}
