@@ -1,10 +1,12 @@
 //! A game and the host that carries out its requests, taken a whole command at a time.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use advc_vm::game::{Answer, Failure, Game, Reply, Request};
 use advc_vm::{Fault, Program, SaveError, markup};
 
+use crate::files;
 use crate::problem::{Problem, Result};
 
 /// Chained commands may make several requests, but an image may not make them for ever.
@@ -20,6 +22,22 @@ pub trait Host {
     fn saves(&mut self, program: &Program) -> Vec<String>;
     fn start_transcript(&mut self, name: &str) -> Result<String, Refusal>;
     fn stop_transcript(&mut self) -> Result<String, Refusal>;
+}
+
+pub fn save_path(name: &str, default: &str) -> PathBuf {
+    path(name, default, &[files::SAVE])
+}
+
+pub fn transcript_path(name: &str, default: &str) -> PathBuf {
+    path(name, default, &[files::TEXT, files::TRANSCRIPT])
+}
+
+/// A name with a folder or one of `extensions` is used as given. Any other gets the first of them.
+fn path(name: &str, default: &str, extensions: &[&str]) -> PathBuf {
+    if name.contains(std::path::is_separator) || files::has_extension(name.as_ref(), extensions) {
+        return name.into();
+    }
+    format!("{}.{}", if name.is_empty() { default } else { name }, extensions[0]).into()
 }
 
 /// All that the game answered to one line.

@@ -69,6 +69,10 @@ impl Story {
             let cause = "it is a built image, and this command needs the .adv source";
             return Err(Problem::file("use", &self.path, cause));
         }
+        if files::has_extension(&self.path, &[files::REGTEST, files::TRANSCRIPT]) {
+            let cause = "it is a test. Name its story, as in `advc test STORY --filter FILE`.";
+            return Err(Problem::file("use", &self.path, cause));
+        }
         if self.path.is_dir() {
             return sources_under(&self.path);
         }

@@ -2,14 +2,14 @@
 
 use std::fs;
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use advc_vm::game::Failure;
 use advc_vm::{Program, save};
 
 use super::recorder::Recorder;
 use crate::files::{self, Keep};
-use crate::session::{Host, Refusal};
+use crate::session::{Host, Refusal, save_path, transcript_path};
 use crate::story::Story;
 
 /// A transcript takes a number after its name rather than overwrite a file.
@@ -24,16 +24,6 @@ impl Disk {
     pub fn new(story: Story, recorder: Recorder) -> Disk {
         Disk { story, recorder }
     }
-
-    /// A name with a folder or one of `extensions` is used as given. Any other gets the first of them.
-    fn path(&self, name: &str, extensions: &[&str]) -> PathBuf {
-        let path = Path::new(name);
-        if name.contains(std::path::is_separator) || files::has_extension(path, extensions) {
-            return path.to_owned();
-        }
-        let name = if name.is_empty() { self.story.name() } else { name.to_owned() };
-        format!("{name}.{}", extensions[0]).into()
-    }
 }
 
 fn refusal(error: io::Error) -> Refusal {
@@ -47,7 +37,7 @@ fn read_file(path: &Path) -> io::Result<Vec<u8>> {
 
 impl Host for Disk {
     fn save(&mut self, name: &str, bytes: Vec<u8>) -> Result<String, Refusal> {
-        let path = self.path(name, &[files::SAVE]);
+        let path = save_path(name, &self.story.name());
         match read_file(&path) {
             Ok(old) if !save::is_save(&old) => return Err((Failure::NotASave, String::new())),
             Err(error) if error.kind() != ErrorKind::NotFound => return Err(refusal(error)),
@@ -57,7 +47,7 @@ impl Host for Disk {
     }
 
     fn restore(&mut self, name: &str) -> Result<Vec<u8>, Refusal> {
-        read_file(&self.path(name, &[files::SAVE])).map_err(|error| match error.kind() {
+        read_file(&save_path(name, &self.story.name())).map_err(|error| match error.kind() {
             ErrorKind::NotFound => (Failure::NotFound, String::new()),
             _ => refusal(error),
         })
@@ -81,7 +71,7 @@ impl Host for Disk {
         if let Some(path) = self.recorder.path() {
             return Ok(files::shown(path));
         }
-        let first = self.path(name, &[files::TEXT, files::TRANSCRIPT]);
+        let first = transcript_path(name, &self.story.name());
         let numbered = (2..=MAX_NUMBER).map(|number| {
             let mut stem = first.file_stem().unwrap_or_default().to_owned();
             stem.push(format!("-{number}"));

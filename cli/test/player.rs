@@ -8,7 +8,7 @@ use advc_vm::{Program, game};
 use super::results::{Failure, Outcome};
 use crate::files;
 use crate::problem::Result;
-use crate::session::{self, Host, Refusal, Session, push_plain};
+use crate::session::{self, Host, Refusal, Session, push_plain, save_path, transcript_path};
 
 /// A no-break space in a test cannot be told from a space by eye, so neither side keeps any.
 pub fn with_plain_spaces(text: &str) -> String {
@@ -84,30 +84,28 @@ struct Memory {
     transcript: Option<String>,
 }
 
-/// A name without its extension, or a stand-in for none.
-fn stem<'a>(name: &'a str, extension: &str) -> &'a str {
-    let bare = name.strip_suffix(extension).and_then(|rest| rest.strip_suffix('.'));
-    if name.is_empty() { "story" } else { bare.unwrap_or(name) }
-}
+/// Not the story's own name, so that a test does not depend on what its folder is called.
+const DEFAULT_NAME: &str = "story";
 
 impl Host for Memory {
     fn save(&mut self, name: &str, bytes: Vec<u8>) -> Result<String, Refusal> {
-        let name = stem(name, files::SAVE);
-        self.saves.insert(name.to_owned(), bytes);
-        Ok(format!("{name}.{}", files::SAVE))
+        let file = files::shown(&save_path(name, DEFAULT_NAME));
+        self.saves.insert(file.clone(), bytes);
+        Ok(file)
     }
 
     fn restore(&mut self, name: &str) -> Result<Vec<u8>, Refusal> {
-        let save = self.saves.get(stem(name, files::SAVE));
+        let save = self.saves.get(&files::shown(&save_path(name, DEFAULT_NAME)));
         save.cloned().ok_or((game::Failure::NotFound, String::new()))
     }
 
     fn saves(&mut self, _: &Program) -> Vec<String> {
-        self.saves.keys().cloned().collect()
+        let ending = format!(".{}", files::SAVE);
+        self.saves.keys().filter_map(|file| file.strip_suffix(&ending)).map(str::to_owned).collect()
     }
 
     fn start_transcript(&mut self, name: &str) -> Result<String, Refusal> {
-        let file = format!("{}.{}", stem(name, files::TEXT), files::TEXT);
+        let file = files::shown(&transcript_path(name, DEFAULT_NAME));
         Ok(self.transcript.get_or_insert(file).clone())
     }
 

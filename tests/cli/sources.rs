@@ -62,6 +62,7 @@ fn what_cannot_be_used_is_explained() {
     project.run(&["play", "gone.advi"]).exited(2).says("cannot read gone.advi");
     project.run(&["play", "notes.txt"]).exited(1).says("cannot load notes.txt");
     project.run(&["check", "story.advi"]).exited(2).says("needs the .adv source");
+    project.run(&["test", "a.regtest"]).exited(2).says("--filter");
     project.run(&["check", "--no-such-option"]).exited(2);
 }
 
