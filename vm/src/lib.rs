@@ -15,7 +15,7 @@ mod store;
 mod verify;
 
 pub use fault::{Fault, FaultKind, SourceLine};
-pub use machine::{Machine, Mark};
+pub use machine::{Machine, Mark, Moment, Observer, Place};
 pub use native::{Native, Shape};
 pub use program::{LoadError, Program};
 pub use save::{Loss, Restored, SaveError};

@@ -3,6 +3,7 @@
 //! Fuel is paid for a whole function on entry. A jump forwards is refunded what it skips and a jump
 //! backwards pays for what it will repeat, so other instructions need no accounting.
 
+use super::observer::{Moment, Observer};
 use super::stack::{Frame, Stack, window};
 use super::state::State;
 use crate::fault::{FaultKind, Faulting, OrBad};
@@ -20,6 +21,7 @@ pub(super) fn run(
     state: &mut State,
     function: FunctionId,
     arguments: &[Value],
+    observer: &mut impl Observer,
 ) -> Faulting<Value> {
     let Stack { registers, frames } = stack;
     frames.clear();
@@ -144,6 +146,7 @@ pub(super) fn run(
             }};
         }
 
+        pc = observer.steer(pc, Moment { registers: frame, frames, state });
         let op = or_fault!(code.get(pc));
         pc += 1;
         match *op {

@@ -4,6 +4,7 @@ mod collections;
 mod interpreter;
 mod listing;
 mod natives;
+mod observer;
 mod output;
 mod stack;
 mod state;
@@ -17,6 +18,7 @@ use crate::limits::FUEL;
 use crate::program::Program;
 use crate::program::layout::Cell;
 use crate::store::Position;
+pub use observer::{Moment, Observer, Place};
 use stack::Stack;
 use state::State;
 
@@ -56,12 +58,7 @@ impl Machine {
 
     /// Runs a function, and gives its result or `NONE`. After a fault, the caller must roll back.
     pub fn call(&mut self, function: FunctionId, arguments: &[Value]) -> Result<Value, Fault> {
-        self.state.enter(&self.program);
-        let result =
-            interpreter::run(&self.program, &mut self.stack, &mut self.state, function, arguments);
-        result
-            .map(|value| self.hold(value))
-            .map_err(|kind| Fault { kind, trace: self.stack.trace(&self.program) })
+        self.call_observed(function, arguments, &mut ())
     }
 
     pub fn text(&self, text: Value) -> &str {
