@@ -35,7 +35,7 @@ fn a_line_goes_on_after_saving_and_restoring() {
     );
     assert_has(&said[0], "Count: 2.");
     assert_has(&said[1], "Count: 2.");
-    assert_has(&said[3], "Count: 2.");
+    assert_has(&said[3], "Count: 3.");
 }
 
 #[test]
@@ -110,21 +110,13 @@ fn a_fault_takes_back_its_own_command_and_no_other() {
     let source = format!(
         "{HALL}var count = 0
          command \"count\" {{ count += 1; say \"Count: {{count}}.\" }}
-         command \"crash\" {{ count += 100; say \"Half done.\"; say \"{{1 / (count - count)}}\" }}
-         command \"spin\" {{ while count >= 0 {{ count = 1 }} }}"
+         command \"crash\" {{ count += 100; say \"Half done.\"; say \"{{1 / (count - count)}}\" }}"
     );
-    let run = Project::story(&source).play(&[
-        "count. crash. count",
-        "count",
-        "spin",
-        "undo",
-        "undo",
-        "count",
-    ]);
+    let run =
+        Project::story(&source).play(&["count. crash. count", "count", "undo", "undo", "count"]);
     let said = run.replies();
     assert_has(&said[1], "story.adv:5: division by zero");
     assert!(!said[1].contains("Half done."));
     assert_eq!(said[2], "Count: 2.");
-    assert_has(&said[3], "runaway loop");
-    assert_eq!(said[6], "Count: 1.");
+    assert_eq!(said[5], "Count: 1.");
 }

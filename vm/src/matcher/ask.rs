@@ -123,17 +123,19 @@ impl Parse<'_> {
         {
             number.max(0)
         } else if first.is(job::ORDINAL) && self.is_any_choice(span.from(span.start + 1))? {
-            let number = i64::from(self.dictionary.get(first.word).map_or(0, |entry| entry.number));
-            if number < 0 { self.offered.len() as i64 + 1 + number } else { number }
+            self.ordinal(span.start, self.offered.len())
         } else {
             return Ok(None);
         };
-        Ok(Some(
-            match usize::try_from(position - 1).ok().and_then(|index| self.offered.get(index)) {
-                Some(&thing) => Ok(self.noun_of(span, &[thing], Quantity::One)),
-                None => Err(Problem::new(Trouble::NoSuchChoice, span)),
-            },
-        ))
+        Ok(Some(self.nth(span, &self.offered.clone(), position)))
+    }
+
+    /// The thing at a position that counts from 1.
+    pub(super) fn nth(&mut self, span: Span, things: &[Value], position: i64) -> Found {
+        match usize::try_from(position - 1).ok().and_then(|index| things.get(index)) {
+            Some(&thing) => Ok(self.noun_of(span, &[thing], Quantity::One)),
+            None => Err(Problem::new(Trouble::NoSuchChoice, span)),
+        }
     }
 
     /// Reads an answer made of the question's own words, such as "the one leading south".
@@ -170,6 +172,7 @@ impl Parse<'_> {
         let wanted = match slot {
             Slot::Thing { role, kind, .. } => {
                 if layout.empty_slots == 1
+                    && listed.is_none()
                     && let Some(thing) = self.sole_guess(draft.attempt, role, kind)?
                 {
                     self.plan.notes.push(Note::Chose(thing));

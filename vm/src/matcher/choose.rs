@@ -134,6 +134,10 @@ impl Parse<'_> {
         noun: &Noun,
         candidates: &[Candidate],
     ) -> Result<Vec<Value>, Halt> {
+        // Until the command is complete there is nothing to try, and it will be read again.
+        if draft.reading.layout.empty_slots > 0 {
+            return Ok(vec![candidates[0].thing]);
+        }
         let mut things = Vec::new();
         self.spend(20 * candidates.len())?;
         for &Candidate { thing, .. } in candidates {

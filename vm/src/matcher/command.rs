@@ -1,7 +1,10 @@
 //! Finds where the first command of a line ends, and reads it by any means.
 
 use super::dictionary::job;
-use super::problem::{Halt, Settled, Trouble, Wanted};
+use super::forgive::Progress;
+use super::lookup::Among;
+use super::names::Fit;
+use super::problem::{Halt, Problem, Settled, Trouble, Wanted};
 use super::token::{SEAM, Span, Token, tokenize};
 use super::word::Word;
 use super::{Note, Parse};
@@ -116,7 +119,7 @@ impl Parse<'_> {
                 Err(halt) => return Err(halt),
             };
             if let Some(joiner) = self.joined_command()? {
-                self.cut(joiner);
+                self.split_at(joiner, &problem)?;
             } else if repairs < MAX_REPAIRS && self.repair(&mut problem)? {
                 repairs += 1;
             } else {
@@ -133,6 +136,19 @@ impl Parse<'_> {
             self.plan.notes.insert(0, Note::Reworded);
         }
         Ok(())
+    }
+
+    /// Ends the command at a joining word. In "take and read the note", each verb gets the noun.
+    fn split_at(&mut self, joiner: usize, problem: &Problem) -> Result<(), Halt> {
+        let others = Span::new(1, self.tokens.len());
+        let shares = joiner == 1
+            && others.len() > 2
+            && self.try_rewrite(others, "", problem)? == Progress::Unfinished;
+        let noun = shares.then(|| self.spelling(others.from(3)).to_owned());
+        self.cut(joiner);
+        noun.map_or(Ok(()), |noun| {
+            self.rewrite(self.text.len()..self.text.len(), &format!(" {noun}"))
+        })
     }
 
     /// The AND or comma, if any, after which a second command starts.
@@ -214,9 +230,7 @@ impl Parse<'_> {
     }
 
     fn is_whole_name(&mut self, span: Span) -> Result<bool, Halt> {
-        let (found, _) = self.look_up(span, super::lookup::Among::Near)?;
-        Ok(self.candidates[found]
-            .iter()
-            .any(|candidate| candidate.fit > super::names::Fit::Modifier))
+        let (found, _) = self.look_up(span, Among::Near)?;
+        Ok(self.candidates[found].iter().any(|candidate| candidate.fit > Fit::Modifier))
     }
 }

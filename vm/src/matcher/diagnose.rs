@@ -2,7 +2,8 @@
 
 use super::Parse;
 use super::dictionary::job;
-use super::grammar::{Part, Words};
+use super::grammar::{Part, Slot, Sort, Words};
+use super::layout::Layout;
 use super::lookup::Among;
 use super::names::Fit;
 use super::problem::{Halt, Problem, Trouble};
@@ -43,17 +44,12 @@ impl Parse<'_> {
             let is_value = matches!(problem.trouble, Trouble::NotADirection | Trouble::NotANumber);
             let progress = if is_value { problem.span.start + 1 } else { problem.span.end };
             let guessed = miss.layout.supplied.is_some() || miss.layout.empty_slots > 0;
+            let (speech, looks_far) = (self.speech_in(&miss.layout), miss.looks_far);
             let is_telling = problem.trouble > Trouble::NotADirection;
-            let merit = (
-                progress,
-                is_telling,
-                !guessed,
-                problem.trouble,
-                miss.layout.literals,
-                miss.among == Among::Known,
-            );
+            let merit =
+                (progress, is_telling, !guessed, problem.trouble, miss.layout.literals, looks_far);
             if best.as_ref().is_none_or(|(best, _)| merit > *best) {
-                best = Some((merit, Problem { attempt, ..problem }));
+                best = Some((merit, Problem { attempt, speech, looks_far, ..problem }));
             }
         }
         let mut problem = match best {
@@ -65,6 +61,13 @@ impl Parse<'_> {
             problem.hints = self.phrasings();
         }
         Ok(problem)
+    }
+
+    fn speech_in(&self, layout: &Layout) -> Span {
+        let mut slots = (0..).map_while(|position| self.slot(layout, position));
+        slots
+            .find(|(slot, _)| matches!(slot, Slot::Value { sort: Sort::Text, .. }))
+            .map_or_else(Span::default, |(_, span)| span)
     }
 
     /// Whether a verb, or a command that is at hand, can start with this token.
@@ -84,14 +87,11 @@ impl Parse<'_> {
         Ok(false)
     }
 
-    /// Whether a phrase of several words, which names nothing here, is the name of something seen before.
+    /// Whether a phrase that names nothing here is the name of something seen before.
     pub(super) fn names_something_elsewhere(&mut self) -> Result<bool, Halt> {
         for index in 0..self.misses.len() {
             let Problem { trouble, span, .. } = self.misses[index].problem;
-            if trouble == Trouble::Absent
-                && span.len() > 1
-                && !self.look_up(span, Among::Known)?.0.is_empty()
-            {
+            if trouble == Trouble::Absent && !self.look_up(span, Among::Known)?.0.is_empty() {
                 return Ok(true);
             }
         }
@@ -102,10 +102,10 @@ impl Parse<'_> {
     fn explain_absence(&mut self, span: Span) -> Result<Problem, Halt> {
         for at in span.range() {
             let token = self.tokens[at];
-            if at > span.start
-                && token.is(job::LINK | job::THEN)
-                && self.look_up(span, Among::Known)?.0.is_empty()
-            {
+            let is_way =
+                self.dictionary.get(token.word).is_some_and(|entry| entry.direction.is_some());
+            let is_small = token.is(job::LINK | job::THEN) || is_way && !self.is_known_noun(at)?;
+            if at > span.start && is_small && self.look_up(span, Among::Known)?.0.is_empty() {
                 return match self.noun_list(span.to(at), Among::Near)? {
                     Ok(_) => Ok(Problem::new(Trouble::ExtraWords, Span::at(at))),
                     Err(problem) if problem.trouble == Trouble::Absent => {
@@ -114,7 +114,7 @@ impl Parse<'_> {
                     Err(problem) => Ok(problem),
                 };
             }
-            if at == span.start && token.is(job::LINK) {
+            if at == span.start && is_small {
                 return Ok(Problem::new(Trouble::Garbled, Span::at(at)));
             }
             if !self.is_known_noun(at)? {

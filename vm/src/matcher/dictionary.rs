@@ -41,6 +41,8 @@ pub mod job {
     pub const QUOTED: Jobs = 1 << 22;
     /// It starts a command that full stops do not end, because a file's name follows.
     pub const RAW: Jobs = 1 << 23;
+    /// Other words may be tried in its place.
+    pub const EQUIVALENT: Jobs = 1 << 24;
 
     /// Words that join nouns, and name nothing by themselves.
     pub const LINK: Jobs = AND | EXCEPT | OF | PLACE | PREPOSITION | ARTICLE;
@@ -116,6 +118,9 @@ impl Dictionary {
                 entry.jobs |= job;
                 entry.referent = referent;
             }
+        }
+        for (text, _) in text_map(machine, "equivalentWords", &Shape::Text)? {
+            dictionary.enter(text).jobs |= job::EQUIVALENT;
         }
         for (plural, singulars) in text_map(machine, "pluralEndings", &Shape::Text)? {
             let pairs = machine

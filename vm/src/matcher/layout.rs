@@ -47,7 +47,6 @@ impl Parse<'_> {
     pub(super) fn lay_out(&mut self, leeway: Leeway) -> Result<(), Halt> {
         let (grammar, dictionary) = (self.grammar, self.dictionary);
         self.layouts.clear();
-        self.spans.clear();
         let typed = self.tokens.iter().fold(0, |bits, token| bits | token.word.bit());
         let starting = dictionary.get(self.tokens[0].word).map_or(&[][..], |entry| &entry.lines);
         for &line in starting.iter().chain(&grammar.open) {

@@ -203,12 +203,13 @@ impl Parse<'_> {
 
     /// Whether something near has the token among its words, just as it was typed.
     pub(super) fn names_something_near(&mut self, at: usize) -> Result<bool, Halt> {
+        self.is_word_of_something_near(self.tokens[at].word)
+    }
+
+    pub(super) fn is_word_of_something_near(&mut self, word: Word) -> Result<bool, Halt> {
         self.need_scope()?;
         self.spend(self.scope.len())?;
-        Ok(self
-            .scope
-            .iter()
-            .any(|&(_, place)| self.names.get(place).find(self.tokens[at].word).is_some()))
+        Ok(self.scope.iter().any(|&(_, place)| self.names.get(place).find(word).is_some()))
     }
 
     /// Whether some form of the token is a word of something near, or of something that the player has seen.

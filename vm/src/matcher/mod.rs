@@ -14,7 +14,9 @@ mod dictionary;
 mod forgive;
 mod grammar;
 mod layout;
+mod leniency;
 mod lookup;
+mod mend;
 mod names;
 mod noun;
 mod number;
@@ -35,9 +37,9 @@ use rustc_hash::FxHashMap;
 pub(crate) use world::{Attempt, World};
 
 use self::dictionary::Dictionary;
-use self::forgive::Leniency;
 use self::grammar::{Grammar, Part, Sort};
 use self::layout::{Layout, Supplied};
+use self::leniency::Leniency;
 use self::lookup::{Among, Candidate, Named};
 use self::names::Names;
 use self::noun::Noun;
@@ -138,10 +140,6 @@ impl Work {
         &self.text[self.bytes(span)]
     }
 
-    fn looks_far(&self, verb: Value) -> bool {
-        world::ROLES.iter().any(|&role| self.reaches.get(&(verb, role)) == Some(&Among::Known))
-    }
-
     #[inline]
     fn spend(&self, effort: usize) -> Result<(), Halt> {
         self.effort.set(self.effort.get().saturating_sub(effort));
@@ -155,6 +153,7 @@ impl Work {
     fn clear_reading(&mut self) {
         self.readings.clear();
         self.misses.clear();
+        self.spans.clear();
         self.nouns.clear();
         self.candidates.clear();
         self.plan.attempts.clear();

@@ -159,6 +159,20 @@ impl Parse<'_> {
         if span.len() == 1 && first.is(job::PRONOUN | job::REFLEXIVE) {
             return self.pronoun(span, among);
         }
+        if span.len() == 2 && first.is(job::PRONOUN) && last.is(job::ALL) {
+            // "Them all" are the things just named, if there are any, and "it all" is everything.
+            return match self.pronoun(span.to(span.start + 1), among)? {
+                Ok(noun) if noun.quantity == Quantity::Every => Ok(Ok(noun)),
+                _ => self.compound(span.from(span.start + 1), among, depth),
+            };
+        }
+        if span.len() > 1
+            && first.is(job::ORDINAL)
+            && let Ok(noun) = self.noun(span.from(span.start + 1), among, depth)?
+        {
+            let things: Vec<Value> = self.best_named(noun.candidates).map(|it| it.thing).collect();
+            return Ok(self.nth(span, &things, self.ordinal(span.start, things.len())));
+        }
         let mut failure = Problem::new(Trouble::Absent, span);
         let mut readings: Vec<(Span, Span)> = Vec::new();
         // In "the key on the table" and "the pilot's badge", one part says where the other is.

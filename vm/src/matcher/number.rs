@@ -33,6 +33,13 @@ impl Parse<'_> {
         sum.total()
     }
 
+    /// The position among so many that an ordinal means.
+    pub(super) fn ordinal(&self, at: usize, count: usize) -> i64 {
+        let number =
+            i64::from(self.dictionary.get(self.tokens[at].word).map_or(0, |entry| entry.number));
+        if number < 0 { count as i64 + 1 + number } else { number }
+    }
+
     /// The number that starts the tokens, with where it ends, leaving at least one token after it.
     pub(super) fn leading_number(&self, span: Span) -> Option<(i64, usize)> {
         (span.start + 1..span.end).rev().find_map(|end| Some((self.number(span.to(end))?, end)))

@@ -48,6 +48,10 @@ pub struct Problem {
     pub trouble: Trouble,
     /// The words at fault.
     pub span: Span,
+    /// The words that are free text in that reading, which no repair may touch.
+    pub speech: Span,
+    /// The words could name a thing that is elsewhere.
+    pub looks_far: bool,
     /// The reading that got furthest, as far as it is known.
     pub attempt: Option<Attempt>,
     /// The thing that the trouble is about, if any.
@@ -58,7 +62,15 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(trouble: Trouble, span: Span) -> Problem {
-        Problem { trouble, span, attempt: None, thing: NONE, hints: Vec::new() }
+        Problem {
+            trouble,
+            span,
+            speech: Span::default(),
+            looks_far: false,
+            attempt: None,
+            thing: NONE,
+            hints: Vec::new(),
+        }
     }
 
     pub fn about(self, thing: Value) -> Problem {

@@ -33,7 +33,7 @@ pub struct Reading {
 pub struct Miss {
     pub problem: Problem,
     pub layout: Layout,
-    pub among: Among,
+    pub looks_far: bool,
 }
 
 impl Parse<'_> {
@@ -147,7 +147,7 @@ impl Parse<'_> {
             };
             if let Err(problem) = outcome {
                 let problem = Problem { attempt: Some(attempt), ..problem };
-                self.misses.push(Miss { problem, layout, among });
+                self.misses.push(Miss { problem, layout, looks_far: among == Among::Known });
                 return Ok(None);
             }
             if self.is_rash_split(&reading, slot, span) {
@@ -158,16 +158,22 @@ impl Parse<'_> {
         Ok(Some(reading))
     }
 
-    /// Whether a supplied preposition would part an adjective from its noun, or make a topic of an adverb.
+    /// Whether taking a preposition as left out would part an adjective from its noun, make a topic of an
+    /// adverb, or overlook that the preposition was typed.
     fn is_rash_split(&self, reading: &Reading, slot: Slot, span: Span) -> bool {
-        let Some(supplied) = reading.layout.supplied.filter(|_| !span.is_empty()) else {
+        let Layout { line, supplied, empty_slots, .. } = reading.layout;
+        if span.is_empty() || supplied.is_none() && empty_slots == 0 {
             return false;
+        }
+        let at = supplied.map(|supplied| supplied.before);
+        let is_typed = |part: &Part| {
+            matches!(part, Part::Words(words) if words.preposition.is_some()
+                && self.tokens[span.range()].iter().any(|token| self.grammar.choices(words).contains(&token.word)))
         };
         match slot {
-            Slot::Thing { .. } => span.end == supplied.before && reading.fit == Fit::Modifier,
-            Slot::Value { .. } => {
-                span.start == supplied.before && self.looks_like_filler(span.start)
-            }
+            Slot::Thing { .. } => at == Some(span.end) && reading.fit == Fit::Modifier,
+            Slot::Value { .. } if at == Some(span.start) => self.looks_like_filler(span.start),
+            Slot::Value { .. } => self.grammar.parts(line).iter().any(is_typed),
         }
     }
 
