@@ -1,0 +1,1 @@
+//! Finds the wins and the dead ends of a story.
