@@ -90,17 +90,21 @@ impl Machine {
     /// Changes the state directly. It does nothing to a place that is not there, or to put a thing in itself.
     pub fn put(&mut self, place: Place, value: Value) {
         let (layout, store) = (&self.program.layout, &mut self.state.store);
-        let cell = match place {
-            Place::Holder(thing) => return _ = store.place(thing, value),
+        match place {
+            Place::Global(global) => store.set(Cell::global(global), value),
+            Place::Holder(thing) => _ = store.place(thing, value),
             Place::Flag(flag, thing) => {
-                let bit = layout.flag(thing, flag);
-                return bit.into_iter().for_each(|bit| store.set_flag(bit, value != 0));
+                if let Some(bit) = layout.flag(thing, flag) {
+                    store.set_flag(bit, value != 0);
+                }
             }
-            Place::Global(global) => Some(Cell::global(global)),
-            Place::Property(property, entity) => layout.properties[property as usize].cell(entity),
-            Place::Clock => Some(Cell::CLOCK),
-        };
-        cell.into_iter().for_each(|cell| store.set(cell, value));
+            Place::Property(property, entity) => {
+                if let Some(cell) = layout.properties[property as usize].cell(entity) {
+                    store.set(cell, value);
+                }
+            }
+            Place::Clock => store.set(Cell::CLOCK, value),
+        }
     }
 
     /// The turn when an owner's timer is due, if it is running.
