@@ -74,3 +74,12 @@ pub fn xml(text: &str) -> String {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// The start of a line of source, which prose can make long.
+pub fn clip(characters: impl Iterator<Item = char>) -> String {
+    const LENGTH: usize = 60;
+    let mut line = characters.take_while(|&c| c != '\n').fuse();
+    let mut kept: String = line.by_ref().take(LENGTH).collect();
+    kept.extend(line.next().map(|_| '…'));
+    kept
+}

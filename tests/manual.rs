@@ -37,7 +37,8 @@ fn blocks(page: &str) -> Vec<Block> {
 
 fn project(source: &str) -> Project {
     let project = Project::story(source);
-    let has_story = source.lines().any(|line| line.trim_start().starts_with("story "));
+    let has_story =
+        source.lines().any(|line| line.starts_with("story ") || line.contains(") story \""));
     if has_story { project } else { project.with("example.adv", EXAMPLE_STORY) }
 }
 

@@ -8,10 +8,7 @@ use ariadne::{Cache, Color, Config, IndexType, Label, LabelAttach, Report, Repor
 
 use super::Place;
 use crate::story::Loaded;
-use crate::text::printable;
-
-/// Prose makes long lines, so at most this many characters are quoted before, in and after a span.
-const CONTEXT: usize = 60;
+use crate::text::{clip, printable};
 
 /// Ends the true location in a heading. Ariadne's own follows it.
 const LOCATION_END: char = '\0';
@@ -85,13 +82,6 @@ fn quote(loaded: &Loaded, span: Span) -> [String; 3] {
     let after = if inside.contains('\n') { "" } else { &text[end..] };
     let before = clip(text[..start].chars().rev()).chars().rev().collect();
     [before, clip(inside.chars()), clip(after.chars())].map(|part| printable(&part).into_owned())
-}
-
-fn clip(characters: impl Iterator<Item = char>) -> String {
-    let mut line = characters.take_while(|&c| c != '\n').fuse();
-    let mut kept: String = line.by_ref().take(CONTEXT).collect();
-    kept.extend(line.next().map(|_| '…'));
-    kept
 }
 
 /// The line as it would read after a fix, if the fix stays within it.

@@ -7,9 +7,7 @@ use advc_syntax::Span;
 
 use super::results::Outcome;
 use crate::story::Loaded;
-use crate::text::printable;
-
-const EXCERPT_WIDTH: usize = 60;
+use crate::text::{clip, printable};
 
 pub struct Coverage<'a> {
     loaded: &'a Loaded,
@@ -45,8 +43,9 @@ impl<'a> Coverage<'a> {
         let mut out = String::new();
         for (&(span, what), _) in self.places.iter().filter(|(_, hits)| **hits == 0) {
             let (file, line) = self.line(span);
-            let first_line = self.loaded.sources.text(span).lines().next().unwrap_or_default();
-            let excerpt = console::truncate_str(first_line, EXCERPT_WIDTH, "…");
+            let source = self.loaded.sources.file_of(span);
+            let rest = &source.text[source.line_starts()[line as usize - 1] as usize..];
+            let excerpt = clip(rest.trim_start().chars());
             out += &printable(&format!("{file}:{line}: {what} not reached: {excerpt}\n"));
         }
         let share = |kind: &str| {

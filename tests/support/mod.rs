@@ -9,8 +9,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 /// The least that a story needs: append declarations to it, or `extend hall { … }`.
-pub const HALL: &str =
-    "story \"Test\" { start: hall }\nroom hall \"Hall\" { description: \"Bare.\" }\n";
+pub const HALL: &str = "@allow(noEnding) story \"Test\" { start: hall }\nroom hall \"Hall\" { description: \"Bare.\" }\n";
 
 /// A path in the repository.
 pub fn repository(path: &str) -> PathBuf {
