@@ -18,6 +18,8 @@ pub(crate) fn mend(tokens: &mut Vec<Token<'_>>, diagnostics: &mut Vec<Diagnostic
         let first = line.first == at && !token.is_trivia();
         if first {
             mender.start_line(token, line);
+        } else if at == line.first + 1 && token.is("else") {
+            mender.start_head(line);
         }
         // What is whole by itself is left alone, however it is laid out inside.
         let whole = partners[at]
@@ -114,10 +116,14 @@ impl<'s> Mender<'s, '_> {
             self.mended.push(Token { kind: TokenKind::Newline, text: "", span });
         }
         if !is_closer {
-            let outer = self.heads.partition_point(|&(indent, _)| indent < line.indent);
-            self.heads.truncate(outer);
-            self.heads.push((line.indent, self.mended.len()));
+            self.start_head(line);
         }
+    }
+
+    fn start_head(&mut self, line: Line) {
+        let outer = self.heads.partition_point(|&(indent, _)| indent < line.indent);
+        self.heads.truncate(outer);
+        self.heads.push((line.indent, self.mended.len()));
     }
 
     fn close(&mut self, closer: Token<'s>, bracket: Bracket, line: Line, first: bool) {
@@ -146,6 +152,8 @@ impl<'s> Mender<'s, '_> {
                 .at(closer.span, format!("This `{close}` has no `{open}` before it."))
                 .help(format!("Remove it, or add the missing `{open}`."));
             self.diagnostics.push(mistake);
+            // What came before it on its line cannot be trusted.
+            self.mended.extend((!first).then_some(Token { kind: TokenKind::Invalid, ..closer }));
         }
     }
 

@@ -1,11 +1,16 @@
 //! A file to its tree: tokens, then brackets, then line breaks, then the grammar.
 
 use std::collections::HashSet;
+use std::sync::mpsc;
+use std::{iter, thread};
 
 use crate::ast::File;
 use crate::lexer::Lexer;
 use crate::limits::MAX_SOURCE_BYTES;
 use crate::{Diagnostic, SourceFile, brackets, codes, grammar, layout};
+
+/// From this size on, lexing is worth a thread of its own.
+const PIPELINE_BYTES: usize = 256 << 10;
 
 /// Parses a file. The tree has all that could be read, and the mistakes are in the order written.
 pub fn parse(source: &SourceFile) -> (File<'_>, Vec<Diagnostic>) {
@@ -17,12 +22,30 @@ pub fn parse(source: &SourceFile) -> (File<'_>, Vec<Diagnostic>) {
     }
     let mut lexer = Lexer::new(source);
     let (mut unpaired, mut ungrammatical) = (Vec::new(), Vec::new());
-    while lexer.next_batch() {
-        brackets::mend(&mut lexer.tokens, &mut unpaired);
-        let docs = layout::strip(&mut lexer.tokens);
-        ungrammatical.extend(grammar::read(&lexer.tokens, &docs, &mut file));
+    let batches = iter::from_fn(|| {
+        let mut tokens = lexer.next_batch()?;
+        brackets::mend(&mut tokens, &mut unpaired);
+        let docs = layout::strip(&mut tokens);
+        Some((tokens, docs))
+    });
+    let read = |(tokens, docs): (Vec<_>, Vec<_>)| {
+        ungrammatical.extend(grammar::read(&tokens, &docs, &mut file));
+    };
+    if source.text.len() < PIPELINE_BYTES {
+        batches.for_each(read)
+    } else {
+        pipeline(batches, read)
     }
     (file, root_causes(source, [lexer.diagnostics, unpaired, ungrammatical]))
+}
+
+/// Makes each item on another thread, while this one uses those before it.
+fn pipeline<T: Send>(mut items: impl Iterator<Item = T> + Send, consume: impl FnMut(T)) {
+    let (sender, receiver) = mpsc::sync_channel(8);
+    thread::scope(|scope| {
+        scope.spawn(move || items.all(|item| sender.send(item).is_ok()));
+        receiver.into_iter().for_each(consume);
+    });
 }
 
 /// Leaves out what a stage found on a line that an earlier mistake had already garbled.

@@ -10,7 +10,9 @@ use super::reader::Reader;
 use super::recovery::{Parting, lines};
 use super::rules::*;
 use super::{behaviour, definitions, statements, templates, world};
-use crate::ast::{Block, Declaration, DeclarationKind, Modifier, Name, Prefix};
+use crate::ast::{
+    Block, Declaration, DeclarationKind, Modifier, Name, Pattern, PatternPart, Prefix,
+};
 use crate::{Bracket, Diagnostic, Token, TokenKind, codes};
 
 pub type DeclarationRule<'t, 's> = Rule<'t, 's, DeclarationKind<'s>>;
@@ -198,6 +200,9 @@ fn salvage<'s>(
         (Some(Flags(_) | Enum(..) | Record(..) | Is(_) | Exit(_)), _) => return partial,
         (_, [name, colon, ..]) if name.is_word() && colon.is(":") => {
             Setting(name.name(), vec![hole(span)])
+        }
+        _ if Form::of(tokens) == Some(Form::Syntax) => {
+            Syntax(vec![Pattern { parts: vec![PatternPart::Error], span }])
         }
         _ => Error(declared_name(tokens)),
     };

@@ -67,7 +67,8 @@ pub fn template<'t, 's>(expr: &ExprRule<'t, 's>) -> Rule<'t, 's, Template<'s>> {
                 let shown = fold(token, edges, &mut input.state().diagnostics);
                 builder.parts.extend((!shown.is_empty()).then_some(Part::Prose(shown, token.span)));
             } else {
-                builder.parts.push(Part::Error);
+                // A string with a wrong end is still a constant, as far as the checker need know.
+                builder.parts.push(Part::Prose(token.text.into(), token.span));
             }
             input.skip();
         }

@@ -13,7 +13,7 @@ use crate::{Bracket, Diagnostic, RESERVED, SourceFile, Span, Token, TokenKind, c
 use lexeme::Lexeme;
 
 /// Tokens are parsed this many at a time, or a few more, so that a huge file needs little memory.
-const BATCH_TOKENS: usize = 8192;
+const BATCH_TOKENS: usize = 4096;
 
 /// Every token of a file in order, with its comments and what stands inside its strings.
 pub fn tokens(file: &SourceFile) -> Vec<Token<'_>> {
@@ -30,8 +30,10 @@ pub(crate) struct Lexer<'s> {
     line_start: usize,
     /// How far a string has run on in vain. No string is followed over that ground again.
     searched_to: usize,
+    /// On that ground, where the strings of the current line must end.
+    fence: usize,
     seen_curly_quotes: bool,
-    pub tokens: Vec<Token<'s>>,
+    tokens: Vec<Token<'s>>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -43,15 +45,16 @@ impl<'s> Lexer<'s> {
             at: 0,
             line_start: 0,
             searched_to: 0,
+            fence: 0,
             seen_curly_quotes: false,
             tokens: Vec::new(),
             diagnostics: Vec::new(),
         }
     }
 
-    /// Replaces `tokens` with those of the next few declarations, and says whether there were any.
-    pub fn next_batch(&mut self) -> bool {
-        self.tokens.clear();
+    /// The tokens of the next few declarations.
+    pub fn next_batch(&mut self) -> Option<Vec<Token<'s>>> {
+        self.tokens.reserve((self.rest().len() / 4).min(BATCH_TOKENS * 9 / 8));
         let (mut depth, mut complete) = (0usize, false);
         while let Some(kind) = self.advance() {
             match kind {
@@ -71,7 +74,7 @@ impl<'s> Lexer<'s> {
             complete =
                 depth == 0 && matches!(kind, TokenKind::Close(Bracket::Curly | Bracket::Quote));
         }
-        !self.tokens.is_empty()
+        Some(std::mem::take(&mut self.tokens)).filter(|batch| !batch.is_empty())
     }
 
     fn declaration_may_start(&self) -> bool {

@@ -2,11 +2,16 @@
 
 use std::ops::Range;
 
+use memchr::memchr3;
+
 use super::{Lexeme, Lexer};
 use crate::grammar::too_deep;
 use crate::limits::MAX_NESTING;
 use crate::token::is_space;
 use crate::{Bracket, Diagnostic, TokenKind, codes};
+
+/// How many are passed in search of a closing single quote, which keeps a long line linear.
+const MAX_APOSTROPHES: usize = 32;
 
 /// Why a string could not be read to its end.
 #[derive(Clone, Copy)]
@@ -23,7 +28,10 @@ impl Lexer<'_> {
         let (inside, kept, reported) = (self.at, self.tokens.len(), self.diagnostics.len());
         let (whole, seen_curly_quotes) = (self.text, self.seen_curly_quotes);
         if start < self.searched_to {
-            self.text = &whole[..self.likely_end(inside)];
+            if self.fence <= start {
+                self.fence = self.likely_end(inside);
+            }
+            self.text = &whole[..self.fence];
         }
         let outcome = self.string(start, 1);
         self.text = whole;
@@ -69,6 +77,7 @@ impl Lexer<'_> {
             return Err(Trouble::TooDeep);
         }
         self.push(TokenKind::Open(Bracket::Insertion), start);
+        let first = self.tokens.len();
         self.skip_while(|next| next == ' ');
         if self.rest().starts_with('~') {
             let word = self.at;
@@ -81,7 +90,7 @@ impl Lexer<'_> {
             match (lexeme, &self.text[token..self.at]) {
                 (Some(Lexeme::Quote | Lexeme::CurlyQuote), _) => self.string(token, depth + 1)?,
                 // An insertion may be wrapped, but a brace that ends a line is that of a block.
-                (Some(Lexeme::Newline), _) if !self.text[start + 1..token].trim().is_empty() => {}
+                (Some(Lexeme::Newline), _) if self.tokens.len() > first => {}
                 (Some(Lexeme::Newline | Lexeme::Comment | Lexeme::BlockComment), _) => {
                     return Err(Trouble::Unclosed);
                 }
@@ -192,7 +201,7 @@ impl Lexer<'_> {
     pub(super) fn single_quoted(&mut self, start: usize) {
         let (inside, rest) = (self.at, self.rest());
         let marks = rest.match_indices(['\'', '’', '`', '\n']);
-        let mut ends = marks.take_while(|(_, mark)| *mark != "\n");
+        let mut ends = marks.take_while(|(_, mark)| *mark != "\n").take(MAX_APOSTROPHES);
         let end = ends.find(|(at, mark)| !rest[at + mark.len()..].starts_with(char::is_alphabetic));
         let in_word = self.text[..start].ends_with(char::is_alphanumeric);
         let Some((length, mark)) = end.filter(|_| !in_word) else {
@@ -230,9 +239,12 @@ impl Lexer<'_> {
 /// How many bytes come before the next insertion or closing mark.
 fn prose_length(text: &str, curly: bool) -> usize {
     let bytes = text.as_bytes();
-    let stops = |byte: &u8| matches!(byte, b'"' | b'{' | b'\\') || curly && *byte == 0xe2;
+    let next_stop = |rest: &[u8]| match curly {
+        false => memchr3(b'"', b'{', b'\\', rest),
+        true => rest.iter().position(|byte| b"\"{\\\xe2".contains(byte)),
+    };
     let mut at = 0;
-    while let Some(step) = bytes.get(at..).and_then(|rest| rest.iter().position(stops)) {
+    while let Some(step) = bytes.get(at..).and_then(next_stop) {
         at += step;
         match bytes[at] {
             b'\\' => at += 2,
