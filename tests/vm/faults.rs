@@ -85,7 +85,7 @@ fn runaways_are_stopped() {
 #[test]
 fn other_misuses_say_what_they_were() {
     assert_faults("fault(\"the {box.uses}nd try\")", "the 2nd try");
-    assert_faults("numbers.sortBy([zero])", "a list of 4 cannot be sorted by 1 keys");
+    assert_faults("numbers.sortBy([1])", "a list of 4 cannot be sorted by 1 keys");
 }
 
 #[test]

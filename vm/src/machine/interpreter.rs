@@ -15,13 +15,13 @@ use crate::program::layout::Cell;
 /// The fuel for a jump, besides its distance, so that an empty loop does not outlast the rest.
 const JUMP_FUEL: i64 = 2;
 
-pub(super) fn run(
+pub(super) fn run<O: Observer>(
     program: &Program,
     stack: &mut Stack,
     state: &mut State,
     function: FunctionId,
     arguments: &[Value],
-    observer: &mut impl Observer,
+    observer: &mut O,
 ) -> Faulting<Value> {
     let Stack { registers, frames } = stack;
     frames.clear();
@@ -33,7 +33,7 @@ pub(super) fn run(
     let code = &program.image.code[..];
     let mut pc = entry.start as usize;
     // The running function's registers are `base..top`.
-    let (mut base, mut top) = (0, entry.registers as usize);
+    let (mut base, mut top) = (0, entry.registers);
     let mut fuel = state.fuel - i64::from(entry.length);
     let mut frame = window(registers, base);
     frame[..arguments.len()].copy_from_slice(arguments);
@@ -72,6 +72,25 @@ pub(super) fn run(
                 }
             };
         }
+        // Runs the next instruction at once if it is the one that usually follows.
+        macro_rules! then {
+            ($next:pat => $run:expr) => {
+                if !O::SEES_ALL
+                    && let Some(&$next) = code.get(pc)
+                {
+                    pc += 1;
+                    $run;
+                }
+            };
+        }
+        macro_rules! next_number {
+            ($counter:expr, $last:expr, $by:expr) => {
+                if r!($counter) < r!($last) {
+                    r!($counter) += 1;
+                    jump_if!(true, $by);
+                }
+            };
+        }
         macro_rules! number {
             ($checked:expr) => {
                 or_fault!($checked.filter(|&number| number != NONE), FaultKind::Overflow)
@@ -104,7 +123,7 @@ pub(super) fn run(
                 spend!(routine.length);
                 or_fault!((frames.len() < CALL_DEPTH).then_some(()), FaultKind::CallDepth);
                 let (a, b) = (r!($a), r!($b));
-                let caller = Frame { resume_at: pc as u32, base: base as u32, dst: $dst };
+                let caller = Frame { resume_at: pc as u32, base, dst: $dst };
                 if routine.parameters > 2
                     && let Op::Arguments(c, d, e, f, g, h, i) = code[pc]
                 {
@@ -116,7 +135,7 @@ pub(super) fn run(
                 }
                 (frame[0], frame[1]) = (a, b);
                 frames.push(caller);
-                (base, top, pc) = (top, top + routine.registers as usize, routine.start as usize);
+                (base, top, pc) = (top, top + routine.registers, routine.start as usize);
             }};
         }
         // Returns to the caller, and gives the register that is to take the result.
@@ -126,7 +145,7 @@ pub(super) fn run(
                     state.fuel = fuel;
                     return Ok($result);
                 };
-                (top, base, pc) = (base, caller.base as usize, caller.resume_at as usize);
+                (top, base, pc) = (base, caller.base, caller.resume_at as usize);
                 frame = window(registers, base);
                 caller.dst
             }};
@@ -136,7 +155,7 @@ pub(super) fn run(
                 state.fuel = fuel;
                 let mut outcome = state.perform(program, pc - 1, frame);
                 if outcome.is_ok() && state.store.heap.wants_collecting() {
-                    outcome = state.collect(&registers[..base + REGISTERS]);
+                    outcome = state.collect(&registers[..base as usize + REGISTERS]);
                     frame = window(registers, base);
                 }
                 fuel = state.fuel;
@@ -153,8 +172,14 @@ pub(super) fn run(
             Op::Const(dst, value) => r!(dst) = value,
             Op::Move(dst, from) => r!(dst) = r!(from),
 
-            Op::Add(dst, a, b) => r!(dst) = number!(r!(a).checked_add(r!(b))),
-            Op::AddSmall(dst, a, b) => r!(dst) = number!(r!(a).checked_add(b.into())),
+            Op::Add(dst, a, b) => {
+                r!(dst) = number!(r!(a).checked_add(r!(b)));
+                then!(Op::JumpIfAtLeast(a, b, by) => jump_if!(r!(a) >= r!(b), by));
+            }
+            Op::AddSmall(dst, a, b) => {
+                r!(dst) = number!(r!(a).checked_add(b.into()));
+                then!(Op::Call(dst, a, b, function) => call!(dst, a, b, function));
+            }
             Op::Subtract(dst, a, b) => r!(dst) = number!(r!(a).checked_sub(r!(b))),
             Op::Multiply(dst, a, b) => r!(dst) = number!(r!(a).checked_mul(r!(b))),
             Op::Divide(dst, a, b) => {
@@ -189,12 +214,7 @@ pub(super) fn run(
                 jump_if!(state.contexts[usize::from(context)] != 0, by)
             }
 
-            Op::NextNumber(counter, last, by) => {
-                if r!(counter) < r!(last) {
-                    r!(counter) += 1;
-                    jump_if!(true, by);
-                }
-            }
+            Op::NextNumber(counter, last, by) => next_number!(counter, last, by),
             Op::NextElement(dst, list, index, by) => {
                 if let Some(&element) = items!(r!(list)).get(r!(index) as u32 as usize) {
                     r!(index) += 1;
@@ -274,6 +294,7 @@ pub(super) fn run(
                 let (items, index) = (items!(r!(list)), r!(index));
                 let out_of_range = || FaultKind::IndexOutOfRange { index, count: items.len() };
                 r!(dst) = *or_fault!(items.get(index as u32 as usize), out_of_range());
+                then!(Op::JumpUnless(test, by) => jump_if!(r!(test) == 0, by));
             }
             Op::SetElement(list, index, value) => {
                 match state
@@ -287,7 +308,10 @@ pub(super) fn run(
                 }
             }
             Op::Push(list, value, _) => match state.store.heap.fresh(r!(list)) {
-                Some(items) if items.len() < items.capacity() => items.push(r!(value)),
+                Some(items) if items.len() < items.capacity() => {
+                    items.push(r!(value));
+                    then!(Op::NextNumber(counter, last, by) => next_number!(counter, last, by));
+                }
                 _ => perform!(),
             },
             Op::InitField(record, field, value) => {
@@ -326,6 +350,6 @@ pub(super) fn run(
         }
     };
     state.fuel = fuel;
-    frames.push(Frame { resume_at: pc as u32, base: base as u32, dst: 0 });
+    frames.push(Frame { resume_at: pc as u32, base, dst: 0 });
     Err(fault)
 }

@@ -9,12 +9,17 @@ use crate::program::layout::Cell;
 use crate::store::Key;
 
 pub trait Observer {
+    /// Whether `steer` must be called even between instructions that could be run as one.
+    const SEES_ALL: bool = true;
+
     /// Called before the instruction at `at`. Gives the one to run, which must be in the same function.
     fn steer(&mut self, at: usize, moment: Moment<'_>) -> usize;
 }
 
 /// The observer of ordinary play.
 impl Observer for () {
+    const SEES_ALL: bool = false;
+
     #[inline(always)]
     fn steer(&mut self, at: usize, _: Moment<'_>) -> usize {
         at

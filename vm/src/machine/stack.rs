@@ -28,7 +28,8 @@ pub(super) struct Stack {
 
 /// The registers from `base` on, made if need be.
 #[inline(always)]
-pub(super) fn window(registers: &mut Vec<Value>, base: usize) -> &mut Window {
+pub(super) fn window(registers: &mut Vec<Value>, base: u32) -> &mut Window {
+    let base = base as usize;
     if registers.len() < base + REGISTERS {
         grow(registers, base + REGISTERS);
     }
