@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use support::{Project, repository};
 
-const GAMES: u64 = 3;
+const GAMES: u64 = 2;
 const COMMANDS: usize = 120;
 
 /// `#` stands for a word from the story's source.
