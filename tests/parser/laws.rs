@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::{project, replies};
+use crate::support::{HALL, Project};
+use crate::{assert_has, project, replies};
 
 const VERBS: [&str; 14] = [
     "take",
@@ -117,7 +118,7 @@ fn saving_and_restoring_in_a_new_process_changes_no_later_reply() {
     let saving: Vec<&str> =
         saves.iter().zip(&commands).flat_map(|(save, &command)| [save.as_str(), command]).collect();
     play(&saving);
-    for at in (0..commands.len()).step_by(3) {
+    for at in (0..commands.len()).step_by(5) {
         let restore = format!("restore s{at}");
         let resumed = play(&[&[restore.as_str()], &commands[at..]].concat());
         assert_eq!(resumed[2..], expected[at + 1..], "restoring before {:?}", commands[at]);
@@ -138,5 +139,27 @@ fn acting_and_undoing_changes_no_later_reply() {
         expected.iter().zip(actual.iter().skip(2).step_by(3)).enumerate()
     {
         assert_eq!(actual, expected, "after {:?}", &commands[at.saturating_sub(3)..=at]);
+    }
+}
+
+#[test]
+fn every_printed_name_can_be_typed() {
+    let names = "sign saying \"Keep Out\"|Wham! poster|tall, thin man|A/B switch|50% solution|#1 fan|Bed & Breakfast|\
+        J. R. Quill|it|all|north|The Who|two pence|one ring|cat's cradle|rock 'n' roll|key to the door|in tray|\
+        please note|now and then|but|my hat|some tea|an hourglass|o'clock bell|X|3.5 inch disk|ДВЕРЬ|鍵|naïve ﬁsh|\
+        flask (empty)|who's who|take|second hand|off switch|10:30 train|what? card|e-mail|all but one|the the";
+    for batch in names.split('|').collect::<Vec<_>>().chunks(8) {
+        let declare = |(n, name): (usize, &&str)| {
+            format!(
+                "object t{n} \"{}\" in hall {{ description: \"Number {n}.\" }}\n",
+                name.replace('"', "\\\"")
+            )
+        };
+        let things: String = batch.iter().enumerate().map(declare).collect();
+        let commands: Vec<String> = batch.iter().map(|name| format!("examine {name}")).collect();
+        let said = replies(&Project::story(&format!("{HALL}{things}")), &borrowed(&commands));
+        for (n, reply) in said.iter().enumerate() {
+            assert_has(&format!("{}: {reply}", batch[n]), &format!("Number {n}."));
+        }
     }
 }

@@ -178,8 +178,11 @@ impl Parse<'_> {
                     self.plan.notes.push(Note::Chose(thing));
                     return Ok(draft.attempt.with(role, thing));
                 }
+                let is_for_actors =
+                    kind != 0 && self.world.machine.program().is_a(self.actor, kind);
+                let slot = [draft.attempt.verb, self.world.role(role)];
                 let is_person =
-                    self.world.machine.program().kind("Actor").is_ok_and(|actor| actor == kind);
+                    is_for_actors || self.world.test(self.world.ask.wants_person, &slot)?;
                 if is_person { Wanted::Person } else { Wanted::Thing }
             }
             Slot::Value { sort: Sort::Number, .. } => Wanted::Number,

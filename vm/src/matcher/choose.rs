@@ -222,16 +222,6 @@ impl Parse<'_> {
         draft: Draft,
         candidates: &[Candidate],
     ) -> Result<Vec<(i32, Candidate)>, Halt> {
-        if draft.reading.layout.empty_slots > 0 {
-            let unfinished = |parse: &mut Self, candidate: &Candidate| {
-                let action = parse
-                    .world
-                    .action(&draft.attempt.with(draft.role, candidate.thing), parse.work.actor);
-                let arguments = [action, parse.world.role(draft.role)];
-                Ok((parse.world.machine.call(parse.world.ask.suitability, &arguments)?, *candidate))
-            };
-            return candidates.iter().map(|candidate| unfinished(self, candidate)).collect();
-        }
         let completions =
             self.completions_of(draft, Some(draft.role), TRIALS / candidates.len().max(1));
         let line = self.line_for(draft.reading);
@@ -239,7 +229,11 @@ impl Parse<'_> {
         for &candidate in candidates {
             let mut best = i32::MIN;
             for attempt in &completions {
-                best = best.max(self.likelihood(&attempt.with(draft.role, candidate.thing), line)?);
+                best = best.max(self.likelihood(
+                    draft.reading,
+                    &attempt.with(draft.role, candidate.thing),
+                    line,
+                )?);
             }
             ranked.push((best, candidate));
         }
@@ -251,7 +245,7 @@ impl Parse<'_> {
         let line = self.line_for(reading);
         let mut best = i32::MIN;
         for attempt in self.completions_of(draft, None, TRIALS) {
-            best = best.max(self.likelihood(&attempt, line)?);
+            best = best.max(self.likelihood(reading, &attempt, line)?);
         }
         Ok(best)
     }
@@ -285,9 +279,15 @@ impl Parse<'_> {
         if is_command { self.world.machine.new_text(&self.work.command()) } else { NONE }
     }
 
-    fn likelihood(&mut self, attempt: &Attempt, line: Value) -> Result<i32, Halt> {
+    fn likelihood(
+        &mut self,
+        reading: &Reading,
+        attempt: &Attempt,
+        line: Value,
+    ) -> Result<i32, Halt> {
         self.spend(50)?;
         let action = self.world.action(attempt, self.work.actor);
-        Ok(self.world.machine.call(self.world.ask.likelihood, &[action, line])?)
+        let finished = Value::from(reading.layout.empty_slots == 0);
+        Ok(self.world.machine.call(self.world.ask.likelihood, &[action, line, finished])?)
     }
 }

@@ -194,7 +194,8 @@ impl Parse<'_> {
             .cloned()
             .collect::<Vec<_>>()
             .join(". ");
-        (self.actor, self.has_scope, self.settled) = (pending.actor, false, pending.settled);
+        (self.actor, self.settled) = (pending.actor, pending.settled);
+        (self.has_scope, self.has_plurals) = (false, false);
         if pending.wanted == Wanted::Choice {
             (self.text, self.answer) = (pending.before, Some(answer));
             self.retokenize()?;

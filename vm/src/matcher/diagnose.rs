@@ -7,7 +7,8 @@ use super::layout::Layout;
 use super::lookup::Among;
 use super::names::Fit;
 use super::problem::{Halt, Problem, Trouble};
-use super::token::{Span, tokenize};
+use super::spelling::words_in;
+use super::token::Span;
 use super::word::Word;
 use crate::image::Origin;
 
@@ -118,7 +119,7 @@ impl Parse<'_> {
                 return Ok(Problem::new(Trouble::Garbled, Span::at(at)));
             }
             if !self.is_known_noun(at)? {
-                let is_described = self.is_described(at)?;
+                let is_described = self.is_described(at, None)?;
                 return Ok(match is_described {
                     true => Problem::new(Trouble::OnlyDescribed, Span::at(at)),
                     false => Problem::new(Trouble::UnknownWord, Span::at(at)),
@@ -128,35 +129,43 @@ impl Parse<'_> {
         let (known, _) = self.look_up(span, Among::Known)?;
         let best = self.best_named(known).min_by_key(|candidate| !candidate.exact);
         Ok(match best {
-            Some(best) if best.fit > Fit::Modifier || !self.is_described(span.end - 1)? => {
+            Some(best) if best.fit > Fit::Modifier || !self.is_described(span.end - 1, None)? => {
                 Problem::new(Trouble::Elsewhere, span).about(best.thing)
             }
-            _ if span.len() == 1 && self.is_described(span.start)? => {
+            _ if span.len() == 1 && self.is_described(span.start, None)? => {
                 Problem::new(Trouble::OnlyDescribed, span)
             }
             _ => Problem::new(Trouble::Absent, span),
         })
     }
 
-    /// Whether some form of the token is in the prose before the player.
-    fn is_described(&mut self, at: usize) -> Result<bool, Halt> {
-        let forms = self.forms(at);
-        Ok(self.prose()?.iter().any(|word| forms.contains(word)))
-    }
-
-    /// The words of the descriptions before the player, in order.
-    pub(super) fn prose(&mut self) -> Result<&[Word], Halt> {
+    /// Whether some form of the token is in the prose before the player, followed by `next` if that is given.
+    pub(super) fn is_described(&mut self, at: usize, next: Option<Word>) -> Result<bool, Halt> {
         if !std::mem::replace(&mut self.has_prose, true) {
             let texts = self.world.peek(self.world.ask.prose, &[])?;
-            let mut tokens = Vec::new();
-            for &text in self.world.machine.items(texts) {
-                tokenize(self.dictionary, self.world.machine.text(text), 0, false, &mut tokens);
-            }
-            self.described.clear();
-            self.described.extend(tokens.iter().map(|token| token.owner.unwrap_or(token.word)));
+            let machine = &self.world.machine;
+            self.work.prose.clear();
+            self.work
+                .prose
+                .extend(machine.items(texts).iter().flat_map(|&text| [machine.text(text), " "]));
         }
-        self.spend(self.described.len())?;
-        Ok(&self.described)
+        self.spend(self.prose.len())?;
+        let (forms, initial) = (self.forms(at), self.spelling(Span::at(at)).as_bytes()[0]);
+        // Most words can be passed over by their first letter.
+        let could_be = |word: &str| {
+            let first = word.as_bytes()[0];
+            first.eq_ignore_ascii_case(&initial) || !(first | initial).is_ascii()
+        };
+        let mut words = words_in(&self.prose).peekable();
+        while let Some(word) = words.next() {
+            if could_be(word)
+                && forms.contains(&Word::of(word))
+                && next.is_none_or(|next| words.peek().is_some_and(|word| Word::of(word) == next))
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Ways to use the verb that was typed, with an ellipsis for each slot.
@@ -202,8 +211,10 @@ impl Parse<'_> {
     /// The choice that the player typed, unless it is an abbreviation. An optional word counts only if typed.
     pub(super) fn full_word(&self, words: &Words) -> Option<String> {
         let choices = || self.world.machine.program().string(words.spelling).split('/');
-        let typed =
-            choices().find(|choice| self.tokens.iter().any(|token| token.word == Word::of(choice)));
+        let typed = self
+            .tokens
+            .iter()
+            .find_map(|token| choices().find(|choice| token.word == Word::of(choice)));
         let first = choices().next().filter(|_| typed.is_some() || !words.optional);
         typed.filter(|typed| typed.chars().count() > 1).or(first).map(str::to_owned)
     }

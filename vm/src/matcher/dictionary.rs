@@ -83,7 +83,7 @@ pub struct Dictionary {
     longest_phrase: usize,
     /// Each plural ending, with a singular one that it can stand for.
     plural_endings: Vec<(String, String)>,
-    pub possessive_endings: Vec<String>,
+    pub possessive_endings: Vec<Word>,
 }
 
 impl Dictionary {
@@ -126,11 +126,11 @@ impl Dictionary {
             let pairs = machine
                 .text(singulars)
                 .split('/')
-                .map(|singular| (folded(plural), folded(singular)));
+                .map(|singular| (folded(plural).into(), folded(singular).into()));
             dictionary.plural_endings.extend(pairs);
         }
         dictionary.possessive_endings =
-            text_list(machine, "possessiveEndings")?.map(folded).collect();
+            text_list(machine, "possessiveEndings")?.map(Word::of).collect();
         Ok(dictionary)
     }
 

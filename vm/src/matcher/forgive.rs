@@ -138,11 +138,10 @@ impl<'a> Parse<'a> {
                 repairs.push((Span::new(at, at + 2), joined, Progress::Unfinished));
             }
             // If the prose called it "a rusty key", the player may too.
-            let describes = |words: &[Word]| words == [token.word, next.word];
             let is_adjective = is_blamed
                 && at > 0
                 && !token.is(job::LINK)
-                && self.prose()?.windows(2).any(describes);
+                && self.is_described(at, Some(next.word))?;
             if is_adjective || token.word == next.word {
                 repairs.push((here, String::new(), Progress::Further));
             }

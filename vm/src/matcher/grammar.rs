@@ -9,7 +9,7 @@ use super::word::Word;
 use super::world::World;
 use crate::LoadError;
 use crate::Shape;
-use crate::image::{GrammarToken, KindId, Origin, Role, StringId, Value};
+use crate::image::{GrammarLine, GrammarToken, KindId, Origin, Role, StringId, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Slot {
@@ -71,12 +71,11 @@ impl Grammar {
         let mut grammar = Grammar::default();
         grammar.load_directions(world, dictionary)?;
         let keeps_library = program.constant("keepsLibrarySyntax", Shape::Bool)? == 1;
-        for line in program
-            .image()
-            .grammar
-            .iter()
-            .filter(|line| keeps_library || line.origin != Origin::Library)
-        {
+        let bare_noun = program.constant("bareNounVerb", Shape::Entity)?;
+        let is_kept = |line: &&GrammarLine| {
+            line.origin != Origin::Library || keeps_library && line.verb as Value != bare_noun
+        };
+        for line in program.image().grammar.iter().filter(is_kept) {
             let start = grammar.parts.len();
             for token in &line.tokens {
                 let part =
@@ -91,11 +90,7 @@ impl Grammar {
         let noun = Part::Slot(Slot::Thing { role: Role::Target, kind: 0, many: false });
         let start = grammar.parts.len();
         grammar.parts.push(noun.clone());
-        grammar.bare_noun = grammar.add_line(
-            program.constant("bareNounVerb", Shape::Entity)?,
-            Origin::Library,
-            start,
-        );
+        grammar.bare_noun = grammar.add_line(bare_noun, Origin::Library, start);
         let verb = program.constant("orderVerb", Shape::Entity)?;
         let command = grammar.part(&GrammarToken::Text(0), verb, |_| "");
         let comma =

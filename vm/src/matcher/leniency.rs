@@ -52,7 +52,7 @@ impl Leniency {
                 })
                 .collect(),
             speech_verb: list("speechWords").next().unwrap_or_default().to_owned(),
-            adverb_endings: list("adverbEndings").map(folded).collect(),
+            adverb_endings: list("adverbEndings").map(|ending| folded(ending).into()).collect(),
         }
     }
 }

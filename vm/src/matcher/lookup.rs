@@ -108,10 +108,17 @@ impl Parse<'_> {
                     .dictionary
                     .inflections(&work.text[work.tokens[at].bytes()], form == Form::Singular);
                 work.inflected.extend(forms.map(|word| (at, word)));
+                if form == Form::Singular {
+                    self.need_plurals()?;
+                    let work = &mut *self.work;
+                    let irregular =
+                        work.plurals.iter().filter(|(plural, _)| *plural == work.tokens[at].word);
+                    work.inflected.extend(irregular.map(|&(_, singular)| (at, singular)));
+                }
             }
-        }
-        if form == Form::Singular {
-            self.learn_plurals()?;
+            if self.inflected.is_empty() {
+                return Ok(());
+            }
         }
         self.spend(self.among(among).len() * (1 + self.inflected.len()))?;
         let mut candidates = std::mem::take(&mut self.candidates);
@@ -127,12 +134,9 @@ impl Parse<'_> {
                 let mut found = name.find(token.word).map(|known| (known.fit, known.bit));
                 if form != Form::Typed && found.is_none() {
                     let mut forms = self.inflected.iter().filter(|(of, _)| *of == at);
-                    let is_plural = form == Form::Singular
-                        && name.plural.iter().flatten().any(|&word| word == token.word);
                     found = forms
                         .find_map(|&(_, word)| name.find(word))
                         .map(|known| (known.fit, known.bit));
-                    found = found.or(is_plural.then_some((Fit::Head, 0)));
                     inflected = true;
                 }
                 let Some(known) = found else { continue 'things };
@@ -156,15 +160,24 @@ impl Parse<'_> {
         }
     }
 
-    fn learn_plurals(&mut self) -> Result<(), Halt> {
+    /// Asks the library for the plural of each noun that several things near have, once for each command.
+    fn need_plurals(&mut self) -> Result<(), Halt> {
+        if std::mem::replace(&mut self.has_plurals, true) {
+            return Ok(());
+        }
+        self.plurals.clear();
+        let head = |&(thing, place): &Named| Some((self.names.get(place).head()?, thing, place));
+        let mut heads: Vec<_> = self.scope.iter().filter_map(head).collect();
+        heads.sort_unstable();
         let mut tokens = Vec::new();
-        for &(thing, place) in &self.work.scope {
-            if self.names.get(place).plural.is_none() {
+        for sharing in heads.chunk_by(|a, b| a.0 == b.0) {
+            if let [(head, thing, place), _, ..] = *sharing {
                 let plural = self.world.peek(self.world.ask.plural, &[thing])?;
                 tokens.clear();
                 tokenize(self.dictionary, self.world.machine.text(plural), 0, false, &mut tokens);
-                self.names.get_mut(place).plural =
-                    Some(tokens.iter().map(|token| token.word).collect());
+                let changed =
+                    tokens.iter().filter(|token| self.names.get(place).find(token.word).is_none());
+                self.work.plurals.extend(changed.map(|token| (token.word, head)));
             }
         }
         Ok(())
@@ -216,15 +229,8 @@ impl Parse<'_> {
     pub(super) fn is_known_noun(&mut self, at: usize) -> Result<bool, Halt> {
         self.need_scope()?;
         self.names.file_seen(self.world, self.dictionary)?;
-        let forms = self.forms(at);
-        self.spend(self.scope.len() * forms.len())?;
-        for word in forms {
-            let has_word = |&(_, place): &Named| {
-                let name = self.names.get(place);
-                name.find(word).is_some()
-                    || name.plural.iter().flatten().any(|&plural| plural == word)
-            };
-            if self.scope.iter().any(has_word) {
+        for word in self.forms(at) {
+            if self.is_word_of_something_near(word)? {
                 return Ok(true);
             }
             for position in 0..self.names.filed_under(word).len() {

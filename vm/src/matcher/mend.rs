@@ -9,7 +9,7 @@ use super::dictionary::job;
 use super::forgive::Progress;
 use super::grammar::Part;
 use super::problem::{Halt, Problem, Trouble};
-use super::spelling::{MENDABLE, words_in};
+use super::spelling::{MENDABLE, could_slip, words_in};
 use super::token::{Span, tokenize};
 use super::word::{Word, folded};
 
@@ -67,13 +67,15 @@ impl Parse<'_> {
     /// The likeliest words that the player could know and may have meant.
     fn guesses(&mut self, at: usize, looks_far: bool) -> Result<Vec<(u8, String)>, Halt> {
         let leniency = self.leniency();
-        let typed = folded(self.spelling(Span::at(at)));
+        let typed = folded(self.spelling(Span::at(at))).into_owned();
         let (mut guesses, mut tried) = (Vec::new(), FxHashSet::default());
         let mut consider = |word: &str| {
-            // Folding never halves or doubles a word, so most can be passed over unread.
+            // Most words are too long or too short to be worth folding.
             if (word.len().abs_diff(typed.len()) <= 2 || !word.is_ascii() || !typed.is_ascii())
+                && let meant = folded(word)
+                && could_slip(&typed, &meant)
                 && tried.insert(Word::of(word))
-                && let Some(slip) = leniency.keyboard.slip(&typed, &folded(word))
+                && let Some(slip) = leniency.keyboard.slip(&typed, &meant)
             {
                 guesses.push((slip, word.to_lowercase()));
             }

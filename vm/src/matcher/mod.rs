@@ -91,7 +91,10 @@ pub(crate) struct Work {
     scope: Vec<Named>,
     known: Vec<Named>,
     has_prose: bool,
-    described: Vec<Word>,
+    prose: String,
+    has_plurals: bool,
+    /// Plurals that the library has given, each with its singular.
+    plurals: Vec<(Word, Word)>,
     /// Where each verb's slots look for things.
     reaches: FxHashMap<(Value, Role), Among>,
 
@@ -253,7 +256,7 @@ impl Matcher {
         let prefix = folded(prefix);
         let mut words = Vec::new();
         let mut offer = |word: &str| {
-            if folded(word).starts_with(&prefix) {
+            if folded(word).starts_with(&*prefix) {
                 words.push(word.to_lowercase());
             }
         };
@@ -277,7 +280,7 @@ impl Matcher {
         let Matcher { dictionary, grammar, leniency, names, work } = self;
         (work.actor, work.with_commands, work.has_scope, work.has_prose) =
             (actor, true, false, false);
-        (work.answer, work.settled.several) = (None, false);
+        (work.answer, work.settled.several, work.has_plurals) = (None, false, false);
         work.settled.things.iter_mut().for_each(Vec::clear);
         Parse { dictionary, grammar, leniency, names, world, work }
     }

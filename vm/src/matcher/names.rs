@@ -37,8 +37,6 @@ pub struct Name {
     pub key: Option<Word>,
     /// It has a full stop inside it.
     pub dotted: bool,
-    /// The words of its plural, once they have been asked for.
-    pub plural: Option<Vec<Word>>,
     current: bool,
     queued: bool,
     /// Its key when it was last filed among the things seen.
@@ -49,6 +47,10 @@ impl Name {
     #[inline]
     pub fn find(&self, word: Word) -> Option<NameWord> {
         self.words.iter().find(|known| known.word == word).copied()
+    }
+
+    pub fn head(&self) -> Option<Word> {
+        self.words.iter().find(|known| known.fit == Fit::Head).map(|known| known.word)
     }
 
     fn add(&mut self, word: Word, fit: Fit, in_name: bool) {
@@ -166,10 +168,6 @@ impl Names {
         self.names.get((*self.places.get(thing as usize)? as usize).checked_sub(1)?)
     }
 
-    pub fn get_mut(&mut self, place: usize) -> &mut Name {
-        &mut self.names[place]
-    }
-
     fn relearn(
         &mut self,
         thing: Value,
@@ -179,7 +177,7 @@ impl Names {
     ) -> Result<(), Fault> {
         let name = &mut self.names[place];
         name.words.clear();
-        (name.whole, name.dotted, name.plural) = (0, false, None);
+        (name.whole, name.dotted) = (0, false);
         // A name with insertions can change with no word from the machine.
         name.current = world.stored_name(thing) != DEFERRED_TEXT;
         for (position, text) in world.names_of(thing)?.enumerate() {

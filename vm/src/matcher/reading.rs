@@ -56,7 +56,10 @@ impl Parse<'_> {
                 }
             }
         }
-        if self.read_line(self.grammar.bare_noun)? {
+        let could_be_name = !self.starts_command(0)?
+            || self.tokens[0].is(job::LINK | job::OWNER)
+            || self.names_something_near(0)?;
+        if could_be_name && self.read_line(self.grammar.bare_noun)? {
             self.decide()
         } else {
             Err(self.diagnose()?.into())
@@ -318,8 +321,7 @@ impl Parse<'_> {
         for index in 0..self.readings.len() {
             let reading = self.readings[index].clone();
             if Some(merit(&reading)) == top {
-                let can_try = rivals > 1 && reading.layout.empty_slots == 0;
-                let likelihood = if can_try { self.best_likelihood(&reading)? } else { 0 };
+                let likelihood = if rivals > 1 { self.best_likelihood(&reading)? } else { 0 };
                 let standing = (Reverse(likelihood), reading.layout.omitted_rank, index);
                 best = Some(best.map_or(standing, |best| standing.min(best)));
             }

@@ -2,16 +2,16 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::token::HYPHENS;
 use super::word::{Word, folded, is_letter};
 
 /// A shorter word is too near too many others, and a longer one is not worth filing.
 pub const MENDABLE: std::ops::RangeInclusive<usize> = 3..=32;
 
-/// The words of a text, as written.
+/// The words of a text, as written. A hyphen parts two words, and an apostrophe does not.
 pub fn words_in(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| !is_letter(c) && !HYPHENS.contains(&c) && c != '\'' && c != '’')
-        .filter(|word| word.contains(is_letter))
+    const APOSTROPHES: [char; 2] = ['\'', '’'];
+    let pieces = text.split(|c| !is_letter(c) && !APOSTROPHES.contains(&c));
+    pieces.map(|piece| piece.trim_matches(APOSTROPHES)).filter(|word| !word.is_empty())
 }
 
 /// Files each word under itself and under every way of dropping one letter, so that finding
@@ -58,6 +58,12 @@ fn shortenings(letters: &str) -> impl Iterator<Item = Word> {
     (0..=count).filter(move |_| MENDABLE.contains(&count)).map(without)
 }
 
+/// A quick test that passes any two words within two edits of each other.
+pub fn could_slip(typed: &str, meant: &str) -> bool {
+    let letters = |word: &str| word.chars().fold(0_u64, |bits, c| bits | 1 << (c as u32 % 64));
+    (letters(typed) ^ letters(meant)).count_ones() <= 4
+}
+
 /// Where each letter's key is, by row and by half-keys from the left.
 pub struct Keyboard(FxHashMap<char, (usize, usize)>);
 
@@ -80,12 +86,7 @@ impl Keyboard {
     /// The shorter the word, the fewer the slips that count, since the more real words lie near it.
     pub fn slip(&self, typed: &str, meant: &str) -> Option<u8> {
         let (count, meant_count) = (typed.chars().count(), meant.chars().count());
-        let allowed = if count.min(meant_count) >= 7 { 2 } else { 1 };
-        let letters = |word: &str| word.chars().fold(0_u64, |bits, c| bits | 1 << (c as u32 % 64));
-        if count.abs_diff(meant_count) > allowed
-            || (letters(typed) ^ letters(meant)).count_ones() as usize > 2 * allowed
-            || !MENDABLE.contains(&meant_count)
-        {
+        if !MENDABLE.contains(&meant_count) {
             return None;
         }
         let distance = strsim::osa_distance(typed, meant);
@@ -102,7 +103,7 @@ impl Keyboard {
             }
             (1, _) if count == meant_count => Some(0),
             (1, _) => (!at_start || count.max(meant_count) > 5).then_some(1),
-            (2, _) if allowed == 2 && !at_start => Some(4),
+            (2, _) if count.min(meant_count) >= 7 && !at_start => Some(4),
             _ => None,
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::dictionary::{Dictionary, Jobs, job};
-use super::word::{Word, folded, is_letter, sigil};
+use super::word::{Word, is_letter, sigil};
 
 /// Parts a command from an answer that has been added to it. No typed line can hold it.
 pub const SEAM: char = '\n';
@@ -90,8 +90,10 @@ pub fn tokenize(
     let first = tokens.len();
     let mut at = from;
     let mut after_seam = false;
-    while let Some(c) = text[at..].chars().next() {
+    loop {
+        at += text.as_bytes()[at..].iter().take_while(|&&byte| byte == b' ').count();
         let rest = &text[at..];
+        let Some(c) = rest.chars().next() else { return };
         let mut token = Token {
             word: Word::NOTHING,
             owner: None,
@@ -136,6 +138,10 @@ pub fn tokenize(
 
 /// The length of the word that starts the text, which may hold apostrophes, hyphens and a number's marks.
 fn word_length(dictionary: &Dictionary, text: &str, owner: &mut Option<Word>) -> usize {
+    let plain = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    if matches!(text.as_bytes().get(plain), None | Some(b' ')) {
+        return plain;
+    }
     let mut end = usize::from(text.starts_with(['-', '@', '#']));
     let mut apostrophe = None;
     loop {
@@ -164,7 +170,7 @@ fn word_length(dictionary: &Dictionary, text: &str, owner: &mut Option<Word>) ->
     if let Some(at) = apostrophe
         && dictionary
             .possessive_endings
-            .contains(&folded(text[at..end].trim_start_matches(APOSTROPHES)))
+            .contains(&Word::of(text[at..end].trim_start_matches(APOSTROPHES)))
     {
         *owner = Some(Word::of(&text[..at]));
     }

@@ -1,9 +1,12 @@
 //! Words, compared without regard to case, accents or the punctuation inside them.
 
+use std::borrow::Cow;
+
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 /// The hash of a folded word, so that comparing two needs neither a dictionary nor their letters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Word(u64);
 
 impl Word {
@@ -38,15 +41,23 @@ impl Word {
 }
 
 /// The letters that a word is compared by.
-pub fn folded(text: &str) -> String {
+pub fn folded(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return text.into();
+    }
     let mut letters = String::new();
     fold(text, |letter| letters.push(letter));
-    letters
+    letters.into()
 }
 
 /// Whether a character can be part of a word.
+#[inline]
 pub fn is_letter(c: char) -> bool {
-    c.is_alphanumeric() || !c.is_ascii() && unicode_normalization::char::is_combining_mark(c)
+    if c.is_ascii() {
+        c.is_ascii_alphanumeric()
+    } else {
+        c.is_alphanumeric() || is_combining_mark(c)
+    }
 }
 
 /// The mark that starts a word like "@trace", and sets it apart from the same word without one.

@@ -13,8 +13,8 @@ hooks!(Questions {
     choice_labels "choiceLabels"([Entity]) -> [Text];
     referents "referents"(Enum, Entity) -> [Entity];
     admits_absent "admitsAbsent"(Entity, Enum) -> Bool;
-    likelihood "likelihood"(Record, Text) -> Int;
-    suitability "suitability"(Record, Enum) -> Int;
+    likelihood "likelihood"(Record, Text, Bool) -> Int;
+    wants_person "wantsPerson"(Entity, Enum) -> Bool;
     included_in_all "includedInAll"(Record, Enum, Entity) -> Bool;
     guessable "guessable"(Record, Enum) -> Bool;
     pattern_at_hand "patternAtHand"(Entity) -> Bool;
