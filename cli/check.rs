@@ -1,6 +1,6 @@
 //! `advc check` and `advc build`.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::mem;
 use std::path::PathBuf;
 
@@ -54,6 +54,9 @@ impl Check {
         let image = self.checked.image()?;
         let Some(old) = &self.against else {
             mem::forget(image);
+            if self.checked.format == Format::Human && io::stdout().is_terminal() {
+                writeln!(io::stdout(), "The story builds.")?;
+            }
             return Ok(());
         };
         let losses = story::verify(image)?.losses_since(&story::load_image(old)?);
@@ -66,7 +69,8 @@ impl Check {
         match losses.len() {
             0 => Ok(()),
             count => Err(Problem::faulty(format!(
-                "a player of {old} could lose progress through {}",
+                "a player of {old} could lose progress through {}. \
+                 If something only has a new name, declare `rename old -> new`.",
                 counted(count, "change")
             ))),
         }

@@ -35,11 +35,21 @@ fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     if fs::metadata(path)?.is_file() { files::read(path) } else { Ok(Vec::new()) }
 }
 
+fn are_of_different_stories(old: &[u8], new: &[u8]) -> bool {
+    matches!((save::describe(old), save::describe(new)), (Ok(old), Ok(new)) if !old.is_same_story(&new))
+}
+
 impl Host for Disk {
     fn save(&mut self, name: &str, bytes: Vec<u8>) -> Result<String, Refusal> {
         let path = save_path(name, &self.story.name());
         match read_file(&path) {
             Ok(old) if !save::is_save(&old) => return Err((Failure::NotASave, String::new())),
+            Ok(old) if are_of_different_stories(&old, &bytes) => {
+                return Err((
+                    Failure::Io,
+                    format!("{} belongs to another story", files::shown(&path)),
+                ));
+            }
             Err(error) if error.kind() != ErrorKind::NotFound => return Err(refusal(error)),
             _ => files::replace(&path, &bytes, Keep::Durable).map_err(refusal)?,
         }

@@ -54,3 +54,22 @@ fn restore_lists_this_storys_saves() {
     assert!(listing.contains("morning") && listing.contains("evening"), "{listing}");
     assert!(!listing.contains("foreign") && !listing.contains("junk"), "{listing}");
 }
+
+#[test]
+fn another_storys_save_is_not_overwritten() {
+    let project = Project::story(STORY).with(".other/story.adv", STORY.replace("Bell", "Clock"));
+    project.play(&["peal", "save slot"]).succeeded();
+    project.play_file(".other", &["save slot"]).succeeded().says("another story");
+    assert_eq!(restored_peal(&project, "slot"), "Peal number 2.");
+}
+
+#[test]
+fn a_story_cannot_choose_the_file() {
+    let sly = "command \"hoard\" { request(Wish.save, \"./chosen\") }
+               command \"spy\" { request(Wish.startTranscript, \"./chosen\") }";
+    let project = Project::story(&format!("{STORY}{sly}"));
+    project.play(&["hoard", "spy", "peal"]).succeeded().says("Peal number 1.");
+    assert!(!project.path("chosen").exists());
+    project.play(&["save ./chosen"]).succeeded();
+    assert!(project.path("chosen").exists());
+}
