@@ -5,12 +5,14 @@ use std::collections::VecDeque;
 use advc_syntax::Span;
 use advc_vm::image::Effect;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::model::{FunctionId, MemberId, MemberKind, Model};
+use crate::prebuilt::Linker;
 use crate::{body, codes};
 
 /// A set of things that code can do.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Effects(u8);
 
 impl Effects {
@@ -37,22 +39,24 @@ impl Effects {
     }
 }
 
-/// A promise that some code makes.
-#[derive(Clone, Copy)]
+/// A promise that some code makes, by the word that introduced it.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Demand {
-    /// With the word that introduced the code.
-    Pure(&'static str),
+    Try,
+    Needs,
+    When,
+    Let,
     Insertion,
 }
 
 impl Demand {
     fn forbidden(self) -> Effects {
-        let varying = if matches!(self, Demand::Pure(_)) { Effects::VARIES } else { Effects::NONE };
+        let varying = if self != Demand::Insertion { Effects::VARIES } else { Effects::NONE };
         Effects(Effects::CHANGES.0 | Effects::DRAWS.0 | Effects::SAYS.0 | varying.0)
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Callee {
     Function(FunctionId),
     /// Any of the functions that give a member its code.
@@ -60,7 +64,7 @@ pub enum Callee {
 }
 
 /// Something that a function does, or a call that it makes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Use {
     pub span: Span,
     pub effects: Effects,
@@ -145,11 +149,14 @@ pub fn functions_of<'m>(
     given.iter().map(|given| FunctionId(given.value as u32))
 }
 
-pub fn compile_and_check(model: &mut Model) {
+pub fn compile_and_check<'a>(model: &mut Model<'a>, mut library: Linker<'a>) {
     number_members(model);
-    model.compiled = FunctionId::all(&model.functions)
-        .map(|function| body::compile(model, function, None))
-        .collect();
+    library.prepare(model);
+    let functions = FunctionId::all(&model.functions);
+    let compile = |function| {
+        library.take(model, function).unwrap_or_else(|| body::compile(model, function, None))
+    };
+    model.compiled = functions.map(compile).collect();
     let mut known = Known::infer(model);
 
     // A narrowed type does not outlast a call that changes things, which is only now known.
@@ -214,16 +221,16 @@ fn broken_promise(model: &Model, known: &Known, used: &Use) -> Option<advc_synta
             "An insertion or a refusal may only look".to_owned(),
             "Do this in a statement of its own, before the text.",
         ),
-        (Demand::Pure("try"), Effects::SAYS) => (
+        (Demand::Try, Effects::SAYS) => (
             "`try` may only look and refuse".to_owned(),
             "To turn the action down, write `refuse`. Say other things in `before` or `on`.",
         ),
-        (Demand::Pure("try"), _) => (
+        (Demand::Try, _) => (
             "`try` may only look and refuse".to_owned(),
             "It also runs for actions that are only considered. Move this into `before`, `on` or `failed`.",
         ),
-        (Demand::Pure(word), _) => (
-            format!("`{word}` may only look"),
+        _ => (
+            format!("`{}` may only look", ["try", "needs", "when", "let"][demand as usize]),
             "It is tested at any time, and any number of times. Move this into a handler or a timer.",
         ),
     };

@@ -11,6 +11,7 @@ mod emit;
 pub mod limits;
 mod lints;
 mod model;
+mod prebuilt;
 mod walk;
 mod wording;
 
@@ -18,6 +19,8 @@ use advc_syntax::{Diagnostic, Severity, Sources, Span, ast};
 use advc_vm::image::Image;
 
 use crate::model::Model;
+use crate::prebuilt::Linker;
+pub use crate::prebuilt::{Prebuilt, prebuild};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -31,8 +34,8 @@ pub struct Input<'s> {
     pub sources: &'s Sources,
     /// How many of the first files are the library's.
     pub library_files: usize,
-    /// The trees of the first files, if they have been parsed already.
-    pub parsed: Vec<ast::File<'s>>,
+    /// What has been made of the first files already, if anything.
+    pub parsed: Prebuilt<'s>,
     pub options: Options,
 }
 
@@ -59,10 +62,11 @@ pub enum ProbeKind {
 }
 
 pub fn compile(input: Input<'_>) -> Compilation {
-    let Input { sources, library_files, mut parsed, options } = input;
-    let mistakes = parse_rest(sources, &mut parsed);
-    let mut model = Model::new(sources, library_files, options, mistakes);
-    if model.check(&parsed) && !model.has_errors() {
+    let Input { sources, library_files, parsed: Prebuilt { mut trees, code }, options } = input;
+    let mistakes = parse_rest(sources, &mut trees);
+    let (linker, bodies) = prebuilt::open(code);
+    let mut model = Model::new(sources, library_files, options, mistakes, &bodies);
+    if model.check(&trees, linker) && !model.has_errors() {
         emit::emit(&mut model);
     }
     let diagnostics = model.take_diagnostics();
@@ -83,10 +87,10 @@ fn parse_rest<'s>(sources: &'s Sources, parsed: &mut Vec<ast::File<'s>>) -> Vec<
 
 impl<'a> Model<'a> {
     /// Runs the checking passes. It is false if they could not all run.
-    fn check(&mut self, files: &'a [ast::File<'a>]) -> bool {
+    fn check(&mut self, files: &'a [ast::File<'a>], library: Linker<'a>) -> bool {
         let declared = declare::declare(self, files);
         if declared {
-            effects::compile_and_check(self);
+            effects::compile_and_check(self, library);
             lints::lint(self, &files[self.library_files..]);
         }
         declared

@@ -1,6 +1,7 @@
-//! The standard library, parsed when advc was built.
+//! The standard library, compiled when advc was built.
 
-use advc_syntax::{Sources, ast, stored};
+use advc_compiler::Prebuilt;
+use advc_syntax::{Sources, stored};
 
 /// The folder of the files that only a web page needs.
 pub const PAGE_FOLDER: &str = "pointing/page/";
@@ -24,8 +25,8 @@ struct LibraryFile {
 
 static FILES: &[LibraryFile] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
-/// The library's files and their trees. Those under `debug/` come last, and only if `debug`.
-pub fn load(debug: bool) -> (Sources, Vec<ast::File<'static>>) {
+/// The library's files, and what was made of them. Those under `debug/` come last, and only if `debug`.
+pub fn load(debug: bool) -> (Sources, Prebuilt<'static>) {
     let (mut sources, mut trees) = (Sources::default(), Vec::with_capacity(FILES.len()));
     let is_wanted =
         |file: &&LibraryFile| file.used == Use::Always || debug && file.used == Use::Debug;
@@ -33,7 +34,7 @@ pub fn load(debug: bool) -> (Sources, Vec<ast::File<'static>>) {
         sources.add(file.name, file.text);
         trees.push(stored::decode(file.tree));
     }
-    (sources, trees)
+    (sources, Prebuilt { trees, code: include_bytes!(concat!(env!("OUT_DIR"), "/code")) })
 }
 
 /// The names and texts of the files in [`PAGE_FOLDER`], which [`load`] leaves out.

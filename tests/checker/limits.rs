@@ -16,12 +16,16 @@ fn holds_at(limit: usize, story: impl Fn(usize) -> String) {
 
 #[test]
 fn parameters() {
-    holds_at(limits::PARAMETERS, |count| format!("extend hall {{ fn f({}) {{}} }}", numbered(count, ", ", |n| format!("p{n}: Int"))));
+    holds_at(limits::PARAMETERS, |count| {
+        format!("extend hall {{ fn f({}) {{}} }}", numbered(count, ", ", |n| format!("p{n}: Int")))
+    });
 }
 
 #[test]
 fn fields() {
-    holds_at(limits::FIELDS, |count| format!("record Wide {{ {} }}", numbered(count, "; ", |n| format!("f{n}: Int"))));
+    holds_at(limits::FIELDS, |count| {
+        format!("record Wide {{ {} }}", numbered(count, "; ", |n| format!("f{n}: Int")))
+    });
 }
 
 #[test]
@@ -34,23 +38,33 @@ fn kinds_within_kinds() {
 #[test]
 fn constants_that_wait_on_one_another() {
     holds_at(limits::CONSTANT_DEPTH, |count| {
-        format!("{}\nconst c{} = 1", numbered(count - 1, "\n", |n| format!("const c{n} = c{}", n + 1)), count - 1)
+        format!(
+            "{}\nconst c{} = 1",
+            numbered(count - 1, "\n", |n| format!("const c{n} = c{}", n + 1)),
+            count - 1
+        )
     });
 }
 
 #[test]
 fn lists_within_lists() {
-    holds_at(limits::TYPE_DEPTH as usize, |count| format!("var deep: {}Int{} = []", "[".repeat(count), "]".repeat(count)));
+    holds_at(limits::TYPE_DEPTH as usize, |count| {
+        format!("var deep: {}Int{} = []", "[".repeat(count), "]".repeat(count))
+    });
 }
 
 #[test]
 fn value_slots() {
-    holds_at(limits::VALUE_SLOTS, |count| format!("command \"set {}\" {{}}", numbered(count, " ", |n| format!("<n{n}: Int>"))));
+    holds_at(limits::VALUE_SLOTS, |count| {
+        format!("command \"set {}\" {{}}", numbered(count, " ", |n| format!("<n{n}: Int>")))
+    });
 }
 
 #[test]
 fn values_in_use_at_once() {
-    holds_at(limits::REGISTERS, |count| format!("fn f() {{ {} }}", numbered(count, "; ", |n| format!("let v{n} = {n}"))));
+    holds_at(limits::REGISTERS, |count| {
+        format!("fn f() {{ {} }}", numbered(count, "; ", |n| format!("let v{n} = {n}")))
+    });
 }
 
 #[test]
@@ -61,7 +75,9 @@ fn the_message_names_the_limit() {
 
 #[test]
 fn a_library_that_lacks_a_core_name_is_named_as_the_cause() {
-    let project = Project::empty().with("story/story.adv", HALL).with("library/core.adv", "root kind Thing as object\n");
+    let project = Project::empty()
+        .with("story/story.adv", HALL)
+        .with("library/core.adv", "root kind Thing as object\n");
     let run = project.run(&["check", "story", "--library", "library"]).exited(1);
     insta::assert_snapshot!("broken_library", run.stderr);
 }

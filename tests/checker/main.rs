@@ -3,6 +3,7 @@
 //! A line that must be reported ends in a comment with the code, and nothing else may be reported.
 
 mod limits;
+mod prebuilt;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -19,7 +20,8 @@ fn check_cases(file: &str) -> String {
         let (name, source) = case.split_once('\n').unwrap();
         let project = Project::story(source);
         if !name.ends_with("(alone)") {
-            project.write("hall.adv", format!("{HALL}command \"resign\" {{ lose(\"Resigned.\") }}\n"));
+            project
+                .write("hall.adv", format!("{HALL}command \"resign\" {{ lose(\"Resigned.\") }}\n"));
         }
         let expected: Vec<(u64, &str)> = (1..)
             .zip(source.lines())
@@ -58,9 +60,14 @@ case_files! { lints names world verbs handlers types narrowing purity }
 
 #[test]
 fn every_code_has_a_case() {
-    let read = |file| fs::read_to_string(repository(&format!("tests/checker/cases/{file}.txt"))).unwrap();
+    let read =
+        |file| fs::read_to_string(repository(&format!("tests/checker/cases/{file}.txt"))).unwrap();
     let text: String = FILES.iter().map(read).collect();
-    let uncovered: BTreeSet<_> = advc_compiler::codes::ALL.iter().map(|code| code.id).filter(|id| !text.contains(id)).collect();
+    let uncovered: BTreeSet<_> = advc_compiler::codes::ALL
+        .iter()
+        .map(|code| code.id)
+        .filter(|id| !text.contains(id))
+        .collect();
     // These need several files, generated source or another library, and have tests of their own.
     assert_eq!(uncovered, BTreeSet::from(["E0205", "E0211", "E0212"]));
 }

@@ -1,6 +1,7 @@
 //! A function's instructions, registers and labels, as they are being laid down.
 
-use advc_vm::image::{Op, Operand, Reg, TypeId};
+use advc_syntax::Sources;
+use advc_vm::image::{Line, Op, Operand, Reg, TypeId};
 
 use super::Compiled;
 use crate::limits;
@@ -143,7 +144,7 @@ impl Assembler {
     }
 
     /// Turns labels into distances. It is false if the registers ran out.
-    pub fn finish(mut self, out: &mut Compiled) -> bool {
+    pub fn finish(mut self, sources: &Sources, out: &mut Compiled) -> bool {
         if !self.labels.is_empty() {
             for (index, op) in self.code.iter_mut().enumerate() {
                 *op = op.map_operands(|operand| match operand {
@@ -154,7 +155,15 @@ impl Assembler {
                 });
             }
         }
-        (out.code, out.offsets, out.registers) = (self.code, self.offsets, self.shapes);
+        let located =
+            self.offsets.into_iter().filter(|(start, _)| (*start as usize) < self.code.len());
+        out.lines.extend(located.map(|(start, offset)| {
+            let file = sources.index_at(offset);
+            Line { start, file: file as u32, line: sources.files()[file].line(offset) }
+        }));
+        out.lines.dedup_by_key(|line| (line.file, line.line));
+        rotate_loops(&mut self.code);
+        (out.code, out.registers) = (self.code, self.shapes);
         !self.overflowed
     }
 }
@@ -172,4 +181,20 @@ fn with_destination(op: Op, dst: Reg) -> Op {
         Operand::Passed(_) => Operand::Passed(dst),
         _ => Operand::Any(dst),
     })
+}
+
+/// Makes a loop's jump back to its one-instruction test into that test, which saves a step each time round.
+fn rotate_loops(code: &mut [Op]) {
+    for index in 0..code.len() {
+        let Op::Jump(back @ ..0) = code[index] else { continue };
+        let (exit, again) = (-back - 1, back + 1);
+        code[index] = match code[index - (exit as usize)] {
+            Op::JumpIfAtLeast(a, b, to) if to == exit => Op::JumpIfLess(a, b, again),
+            Op::JumpIfLess(a, b, to) if to == exit => Op::JumpIfAtLeast(a, b, again),
+            Op::JumpIfAtLeastSmall(a, b, to) if to == exit => Op::JumpIfLessSmall(a, b, again),
+            Op::JumpIfLessSmall(a, b, to) if to == exit => Op::JumpIfAtLeastSmall(a, b, again),
+            Op::JumpIfNone(value, to) if to == exit => Op::JumpIfSome(value, again),
+            _ => continue,
+        };
+    }
 }

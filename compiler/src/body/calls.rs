@@ -200,15 +200,8 @@ impl<'a> Builder<'_, 'a> {
 
     /// Calls a member that has code. The first value is the receiver.
     pub(super) fn call_member(&mut self, member: MemberId, values: &[Val], span: Span) -> Val {
-        let Member { ty, slot, kind, ref given, .. } = self.model.members[member];
-        let val = match (given.as_slice(), kind) {
-            ([_], MemberKind::Event(_)) => Val::NOTHING,
-            ([only], _) => {
-                let function = only.value as u32;
-                self.emit_call(ty, values, |dst, a, b| Op::Call(dst, a, b, function))
-            }
-            _ => self.emit_call(ty, values, |dst, a, b| Op::CallMethod(dst, a, b, slot)),
-        };
+        let Member { ty, slot, kind, .. } = self.model.members[member];
+        let val = self.emit_call(ty, values, |dst, a, b| Op::CallMethod(dst, a, b, slot));
         // An event with no reaction today may have one tomorrow, and should not start to fail checks then.
         let effects =
             if matches!(kind, MemberKind::Event(_)) { Effects::CHANGES } else { Effects::NONE };

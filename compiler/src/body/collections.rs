@@ -247,6 +247,7 @@ impl<'a> Builder<'_, 'a> {
         // It is fair to look for any thing in a list of coins.
         let loosest = self.model.join(part, wanted.ty).unwrap_or(part);
         let wanted = self.coerce(wanted, Ty { optional: is_list, ..loosest }, span);
+        let [whole, wanted] = [whole, wanted].map(|val| Val::new(self.reg(val), val.ty));
         let (collection, value, shape) =
             (self.reg(whole), self.reg(wanted), self.model.shape(whole.ty));
         match whole.ty.base {
@@ -273,17 +274,14 @@ impl<'a> Builder<'_, 'a> {
         self.compute(Ty::INT, |dst| Op::Count(dst, reg))
     }
 
+    pub(super) fn test_empty(&mut self, whole: Val, jump: Jump) {
+        let count = self.count(whole);
+        self.test_equal(count, Val::known(0, Ty::INT), Span::default(), jump);
+    }
+
     pub(super) fn collection_property(&mut self, whole: Val, name: Name<'a>) -> Val {
         match (name.text, whole.ty.base) {
             ("count", _) => self.count(whole),
-            ("isEmpty", _) => {
-                let (count, dst, done) = (self.count(whole), self.register(Ty::BOOL), self.label());
-                self.emit(Op::Const(dst, 0));
-                self.test_equal(count, Val::known(0, Ty::INT), name.span, Jump::unless(done));
-                self.emit(Op::Const(dst, 1));
-                self.bind(done);
-                Val::new(dst, Ty::BOOL)
-            }
             ("keys", Base::Map(..)) => self.keys(whole),
             ("first", Base::List(_)) => self.some_element(whole, |_, _| Val::known(0, Ty::INT)),
             ("last", Base::List(_)) => self.some_element(whole, |builder, count| {

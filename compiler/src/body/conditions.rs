@@ -64,6 +64,11 @@ impl<'a> Builder<'_, 'a> {
                 {
                     self.filter(thing, Filter::Flag(flag), jump)
                 }
+                Place::Global(global, _) if jump.when && self.is_switch(global) => {
+                    let context = self.context(global);
+                    self.branch(jump.label, |to| Op::JumpIfContext(context, to));
+                }
+                Place::IsEmpty(whole) => self.test_empty(whole, jump),
                 place => {
                     let val = self.load(&place);
                     let val = self.coerce(val, Ty::BOOL, test.span);
@@ -72,6 +77,11 @@ impl<'a> Builder<'_, 'a> {
             },
         }
         self.asm.release(mark, None);
+    }
+
+    fn is_switch(&mut self, global: GlobalId) -> bool {
+        matches!(self.model.globals[global].kind, GlobalKind::Context(_))
+            && self.model.global_value(global).1 == Ty::BOOL
     }
 
     /// Joins `count` tests, of which the first to come out as `decisive` settles the whole.
@@ -128,10 +138,10 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// The value of a test.
-    pub(super) fn truth(&mut self, test: &'a Expr<'a>) -> Val {
+    pub(super) fn truth(&mut self, test: impl FnOnce(&mut Self, Jump)) -> Val {
         let (dst, done) = (self.register(Ty::BOOL), self.label());
         self.emit(Op::Const(dst, 0));
-        self.condition(test, Jump::unless(done));
+        test(self, Jump::unless(done));
         self.emit(Op::Const(dst, 1));
         self.bind(done);
         Val::new(dst, Ty::BOOL)

@@ -4,7 +4,7 @@ use advc_syntax::ast::{Expr, ExprKind};
 use advc_vm::image::Value;
 
 use super::{Builder, Val};
-use crate::model::{GlobalId, Model, Scope, Ty};
+use crate::model::{Base, GlobalId, Model, Scope, Ty};
 use crate::{codes, limits};
 
 const BROKEN: (Value, Ty) = (0, Ty::ERROR);
@@ -57,6 +57,9 @@ impl<'a> Model<'a> {
         let mut builder = Builder::new(self, scope);
         let val = compile(&mut builder);
         builder.hand_on(val);
+        if let Base::Class(class) = val.ty.base {
+            builder.model.rules.named_in_settings.insert(class);
+        }
         match val.value().filter(|_| builder.asm.is_empty()) {
             _ if val.ty.is_error() => BROKEN,
             Some(value) => (value, val.ty),

@@ -48,7 +48,9 @@ impl<'a> Builder<'_, 'a> {
                 let left_val = self.expr(left, expected);
                 self.operate(*operator, left_val, left.span, right, expr.span)
             }
-            ExprKind::Binary(..) | ExprKind::Not(_) | ExprKind::Is(..) => self.truth(expr),
+            ExprKind::Binary(..) | ExprKind::Not(_) | ExprKind::Is(..) => {
+                self.truth(|builder, jump| builder.condition(expr, jump))
+            }
         };
         self.asm.release(mark, val.register());
         val

@@ -20,7 +20,7 @@ mod text;
 mod values;
 
 use advc_syntax::{Diagnostic, Span};
-use advc_vm::image::{Op, Reg, TypeId, Value};
+use advc_vm::image::{Line, Op, Reg, TypeId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::assembler::{Assembler, Label};
@@ -32,15 +32,15 @@ use crate::limits;
 use crate::model::*;
 
 /// A function's code, and what the later passes need to know of it.
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Compiled {
     pub code: Vec<Op>,
-    /// Where in the source each run of instructions came from, as (first instruction, offset).
-    pub offsets: Vec<(u32, u32)>,
+    pub lines: Vec<Line>,
     pub registers: Vec<TypeId>,
     pub uses: Vec<Use>,
     /// The calls that a narrowed type was kept across, before their effects were known.
     pub trusted: Vec<Callee>,
+    #[serde(skip)]
     pub awards: Vec<Award>,
 }
 
@@ -169,7 +169,7 @@ pub fn compile(model: &mut Model<'_>, function: FunctionId, known: Option<&Known
             continue;
         }
         let Builder { asm, mut out, .. } = builder;
-        if !asm.finish(&mut out) {
+        if !asm.finish(model.sources, &mut out) {
             let span = model.first_word(origin.name.span);
             model.report_too_many(
                 span,

@@ -1,7 +1,7 @@
 //! The ways out of a body: `return`, `refuse`, `fail`, `unhandled` and `instead`.
 
 use advc_syntax::Span;
-use advc_syntax::ast::{Deed, Expr};
+use advc_syntax::ast::{Deed, Expr, ExprKind};
 use advc_vm::image::{NONE, Op};
 
 use super::conditions::{Jump, is_condition};
@@ -64,6 +64,14 @@ impl<'a> Builder<'_, 'a> {
         match (value, self.next_step) {
             (Some(value), _) if needs_value => return self.return_value(value),
             (Some(value), _) => {
+                let val = self.expr(value, None);
+                let is_call = matches!(value.kind, ExprKind::Call(..));
+                if val.ty.is_error()
+                    || (is_call && [Ty::NOTHING, self.outcome_type()].contains(&val.ty))
+                {
+                    self.pass_on_outcome(val);
+                    return self.return_statement(None, span);
+                }
                 let help = match is_function {
                     true => "Write the type of the result after the parameters, as in `-> Int`.",
                     false => "Write `return` alone. To stop the action, use `refuse` or `fail`.",

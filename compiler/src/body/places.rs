@@ -20,6 +20,8 @@ pub enum Place {
     Member(Val, MemberId, Span),
     /// A list or map, its index or key, and the type of its elements.
     Element(Box<Place>, Val, Ty),
+    /// Whether a list or map is empty, which is more often tested than kept.
+    IsEmpty(Val),
 }
 
 impl<'a> Builder<'_, 'a> {
@@ -72,6 +74,9 @@ impl<'a> Builder<'_, 'a> {
                     self.no_such_part(receiver.ty, name, fields.iter().map(|field| field.name.text))
                 }
             },
+            Base::List(_) | Base::Map(..) if name.text == "isEmpty" => {
+                return Place::IsEmpty(receiver);
+            }
             Base::List(_) | Base::Map(..) => self.collection_property(receiver, name),
             _ => self.no_such_part(receiver.ty, name, []),
         })
@@ -120,6 +125,7 @@ impl<'a> Builder<'_, 'a> {
             Place::Global(global, _) => self.model.global_value(*global).1,
             Place::Member(_, member, _) => self.model.members[*member].ty,
             Place::Element(_, _, ty) => *ty,
+            Place::IsEmpty(_) => Ty::BOOL,
         }
     }
 
@@ -154,7 +160,7 @@ impl<'a> Builder<'_, 'a> {
                 };
                 self.path(ty, Some(receiver.path?), PathStep::Member(member), lifetime)
             }
-            Place::Element(..) => None,
+            Place::Element(..) | Place::IsEmpty(_) => None,
         }
     }
 
@@ -162,6 +168,9 @@ impl<'a> Builder<'_, 'a> {
         let val = match *place {
             Place::Value(val) => return val,
             Place::Local(index) => return self.read_local(index),
+            Place::IsEmpty(whole) => {
+                return self.truth(|builder, jump| builder.test_empty(whole, jump));
+            }
             Place::Global(global, span) => self.load_global(global, span),
             Place::Member(receiver, member, span) => self.load_member(receiver, member, span),
             Place::Element(ref outer, index, ty) => {
@@ -231,7 +240,7 @@ impl<'a> Builder<'_, 'a> {
     pub(super) fn check_assignable(&mut self, place: &Place, span: Span) -> bool {
         let (what, help) = match *place {
             Place::Value(val) if val.ty.is_error() => return false,
-            Place::Value(_) => {
+            Place::Value(_) | Place::IsEmpty(_) => {
                 ("a fixed value", "Only variables, flags and `var` properties can change.")
             }
             Place::Element(ref outer, ..) => return self.check_assignable(outer, span),
@@ -274,7 +283,7 @@ impl<'a> Builder<'_, 'a> {
     /// Assigns a value of the place's type. `span` is the whole assignment.
     pub(super) fn store(&mut self, place: &Place, val: Val, span: Span) {
         let step = match *place {
-            Place::Value(_) => return,
+            Place::Value(_) | Place::IsEmpty(_) => return,
             Place::Element(ref outer, index, _) => {
                 return self.store_element(outer, index, val, span);
             }

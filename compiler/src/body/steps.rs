@@ -82,10 +82,10 @@ impl<'a> Builder<'_, 'a> {
             .map(|function| self.model.functions[function].origin.name.span)
             .unwrap_or_default();
         match *step {
-            Step::Test(test, word, scope) => {
+            Step::Test(test, demand, scope) => {
                 self.scope = scope;
                 self.asm.locate(test.span.start);
-                self.demanding(Some(Demand::Pure(word)), |builder| {
+                self.demanding(Some(demand), |builder| {
                     builder.condition(test, Jump::unless(failed))
                 });
             }
@@ -108,7 +108,7 @@ impl<'a> Builder<'_, 'a> {
                 self.asm.locate(variable.name.span.start);
                 match &variable.value {
                     Some(Body::Value(value)) => {
-                        self.demanding(Some(Demand::Pure("let")), |builder| {
+                        self.demanding(Some(Demand::Let), |builder| {
                             builder.local_variable(variable.name, variable.ty.as_ref(), value)
                         });
                     }
@@ -123,8 +123,8 @@ impl<'a> Builder<'_, 'a> {
             Step::Run(code, duty, scope) => {
                 (self.scope, self.duty) = (scope, duty);
                 let demand = match duty {
-                    Duty::Try => Some(Demand::Pure("try")),
-                    Duty::Computed => Some(Demand::Pure("let")),
+                    Duty::Try => Some(Demand::Try),
+                    Duty::Computed => Some(Demand::Let),
                     Duty::Prose => Some(Demand::Insertion),
                     _ => None,
                 };
@@ -173,10 +173,7 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn run(&mut self, code: Code<'a>) {
-        let span = match code {
-            Code::Block(block) => block.span,
-            Code::Value(value) => value.span,
-        };
+        let (code, span) = (self.model.bodies.whole(code), code.span());
         self.asm.locate(span.start);
         let is_handler = !matches!(self.duty, Duty::Function | Duty::Computed | Duty::Prose);
         if let Some(probe) =

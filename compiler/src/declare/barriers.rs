@@ -4,6 +4,7 @@ use advc_syntax::ast;
 
 use super::Filler;
 use crate::codes;
+use crate::effects::Demand;
 use crate::model::*;
 use crate::wording::listed;
 
@@ -47,7 +48,7 @@ impl<'a> Filler<'_, 'a> {
             &no_slots,
             vec![Step::Outside(mover, allow), Step::Among(mover, deny)],
         );
-        let test = written.when.iter().map(|test| Step::Test(test, "when", scope));
+        let test = written.when.iter().map(|test| Step::Test(test, Demand::When, scope));
         model.put_code(rule, "active", &no_slots, test.collect());
         let text = written.text.iter().map(|text| Step::Run(Code::Value(text), Duty::Try, scope));
         model.put_code(rule, "block", &no_slots, text.collect());

@@ -8,6 +8,7 @@ use advc_vm::image::{self, Value};
 use super::patterns::phrase;
 use super::rule::Rule;
 use super::{Filler, RuleKey};
+use crate::effects::Demand;
 use crate::model::*;
 
 impl<'a> Filler<'_, 'a> {
@@ -52,7 +53,7 @@ impl<'a> Filler<'_, 'a> {
 
         let mut tests = Vec::new();
         written.when.iter().for_each(|test| conjuncts(test, &mut tests));
-        let step = |test: &&'a Expr<'a>| Step::Test(test, "when", scope);
+        let step = |test: &&'a Expr<'a>| Step::Test(test, Demand::When, scope);
         let on_input =
             |name: &str| name == "line" || slots.iter().any(|slot| slot.name.text == name);
         let general = tests

@@ -6,6 +6,7 @@ use advc_vm::image::Value;
 use super::Filler;
 use super::rule::Rule;
 use crate::codes;
+use crate::effects::Demand;
 use crate::model::*;
 
 impl<'a> Filler<'_, 'a> {
@@ -86,7 +87,7 @@ impl<'a> Model<'a> {
         if let Some(test) = &written.when {
             let declaring_room = exit.to.filter(|_| exit.implied).map(Step::Become);
             let steps =
-                declaring_room.into_iter().chain([Step::Test(test, "when", scope)]).collect();
+                declaring_room.into_iter().chain([Step::Test(test, Demand::When, scope)]).collect();
             self.put_code(rule, "exists", &no_slots, steps);
         }
         if let Leads::Blocked(text) = &written.leads {

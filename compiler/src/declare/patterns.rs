@@ -116,6 +116,9 @@ impl<'a> Model<'a> {
                 codes::BAD_SLOT.at(second.span, "Only one slot of a line can take `many` things.");
             self.report(twice.help("Take this mark out.").fix(second.span, ""));
         }
+        if line.parts.contains(&PatternPart::Error) {
+            self.broken.extend(ROLES.map(role_name));
+        }
         let slots = slot_parts(line).filter_map(|(name, ty, marks)| {
             let slot = self.slot(name, ty, marks, scope);
             if slot.is_none() {

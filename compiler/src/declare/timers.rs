@@ -5,6 +5,7 @@ use advc_vm::image::Value;
 
 use super::Filler;
 use super::rule::Rule;
+use crate::effects::Demand;
 use crate::model::*;
 
 impl<'a> Filler<'_, 'a> {
@@ -39,7 +40,7 @@ impl<'a> Filler<'_, 'a> {
             model.put(rule, "jitter", jitter);
             model.rules.periodic.push((rule.entity, self.class));
         }
-        let test = written.when.iter().map(|test| Step::Test(test, "when", scope));
+        let test = written.when.iter().map(|test| Step::Test(test, Demand::When, scope));
         let steps = test
             .chain([Step::Run((&written.body).into(), Duty::Reaction("a timer"), scope)])
             .collect();

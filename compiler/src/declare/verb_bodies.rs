@@ -8,9 +8,10 @@ use advc_vm::image::Value;
 
 use super::patterns::phrase;
 use super::rule::Rule;
-use crate::wording::upper_first;
 use crate::codes;
+use crate::effects::Demand;
 use crate::model::*;
+use crate::wording::upper_first;
 
 impl<'a> Model<'a> {
     pub fn verb_lines(&self, verb: VerbId) -> impl Iterator<Item = Origin<'a>> {
@@ -56,7 +57,9 @@ impl<'a> Model<'a> {
             let label = self.string(upper_first(origin.name.text));
             self.put(rule, "name", label as Value);
         }
-        if let Some((line, _)) = self.syntax_lines(verb).min_by_key(|(_, scope)| Reverse(scope.standing())) {
+        if let Some((line, _)) =
+            self.syntax_lines(verb).min_by_key(|(_, scope)| Reverse(scope.standing()))
+        {
             let phrase = self.string(phrase(line));
             self.put(rule, "phrase", phrase as Value);
         }
@@ -116,7 +119,7 @@ impl<'a> Model<'a> {
         if let Some(line) = self.verb_line(verb, |line| matches!(line, Line::Needs(_)))
             && let Line::Needs(test) = &line.declaration.kind
         {
-            let step = Step::Test(test, "needs", line.scope);
+            let step = Step::Test(test, Demand::Needs, line.scope);
             // It holds when the verb's own code runs, and testing it again lets that code rely on it.
             opening.extend(self.may_narrow(test).then(|| step.clone()));
             self.put_code(rule, "applies", &slots, vec![step]);

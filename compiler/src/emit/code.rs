@@ -1,40 +1,36 @@
 //! Joins the functions into one run of code, with its table of source lines.
 
-use advc_vm::image::{self, Line};
+use advc_vm::image::{self, Line, Op};
 
 use crate::effects::Callee;
 use crate::model::{FunctionId, Model, Ty};
 
 pub fn emit_code(model: &mut Model) {
-    let sources = model.sources;
-    model.image.files =
-        sources.files().iter().map(|file| model.image.strings.push(&file.name)).collect();
-    for (id, compiled) in FunctionId::all(&model.functions).zip(std::mem::take(&mut model.compiled))
-    {
-        let result = Some(model.functions[id].result)
-            .filter(|result| *result != Ty::NOTHING)
-            .map(|result| model.shape(result));
+    let files = model.sources.files().iter();
+    model.image.files = files.map(|file| model.image.strings.push(&file.name)).collect();
+    let only_functions: Vec<Option<u32>> = (model.image.methods.iter())
+        .map(|method| match method.functions.runs[..] {
+            [(_, only)] => Some(only as u32),
+            _ => None,
+        })
+        .collect();
+    let compiled = std::mem::take(&mut model.compiled);
+    model.image.code.reserve(compiled.iter().map(|compiled| compiled.code.len()).sum());
+    for (id, compiled) in FunctionId::all(&model.functions).zip(compiled) {
+        let result = Some(model.functions[id].result).filter(|result| *result != Ty::NOTHING);
+        let result = result.map(|result| model.shape(result));
         let (function, image) = (&model.functions[id], &mut model.image);
-        for (start, offset) in compiled
-            .offsets
-            .into_iter()
-            .filter(|(start, _)| (*start as usize) < compiled.code.len())
-        {
-            let file = sources.index_at(offset);
-            let line = Line {
-                start: image.code.len() as u32 + start,
-                file: file as u32,
-                line: sources.files()[file].line(offset),
-            };
-            if image
-                .lines
-                .last()
-                .is_none_or(|last| (last.file, last.line) != (line.file, line.line))
-            {
-                image.lines.push(line);
+        let start = image.code.len() as u32;
+        image
+            .lines
+            .extend(compiled.lines.iter().map(|line| Line { start: start + line.start, ..*line }));
+        // A method that nothing in this story overrides needs no dispatch.
+        image.code.extend(compiled.code.into_iter().map(|op| match op {
+            Op::CallMethod(dst, a, b, method) => {
+                only_functions[method as usize].map_or(op, |only| Op::Call(dst, a, b, only))
             }
-        }
-        image.code.extend(compiled.code);
+            _ => op,
+        }));
         image.registers.extend(compiled.registers);
         image.functions.push(image::Function {
             name: image.strings.push(&function.stable_name),

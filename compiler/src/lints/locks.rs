@@ -45,7 +45,7 @@ impl Linter<'_, '_> {
                     && !matches!(it.trigger, Trigger::Moving)
             })
         };
-        if is_assigned || has_handler() {
+        if is_assigned || has_handler() || rules.named_in_settings.contains(&lock) {
             return None;
         }
         let mut keys = Vec::new();

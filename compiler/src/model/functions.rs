@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
+use advc_syntax::Span;
 use advc_syntax::ast::{self, Expr, Name};
 use advc_vm::image::{Effect, Role};
 
 use super::{ClassId, FunctionId, GlobalId, MemberId, Model, Origin, Scope, Ty};
+use crate::effects::Demand;
 
 #[derive(Clone, Copy)]
 pub struct Parameter<'a> {
@@ -91,8 +93,8 @@ pub fn role_name(role: Role) -> &'static str {
 /// One part of a function. A test that fails ends it with `false`, `unhandled` or nothing.
 #[derive(Clone)]
 pub enum Step<'a> {
-    /// A pure test, and the word that introduced it.
-    Test(&'a Expr<'a>, &'static str, Scope),
+    /// A pure test.
+    Test(&'a Expr<'a>, Demand, Scope),
     /// Tests that the subject matches one of the filters.
     Among(Subject, Vec<Filter>),
     /// Tests that it matches none.
@@ -113,6 +115,15 @@ pub enum Step<'a> {
 pub enum Code<'a> {
     Block(&'a ast::Block<'a>),
     Value(&'a Expr<'a>),
+}
+
+impl Code<'_> {
+    pub fn span(self) -> Span {
+        match self {
+            Code::Block(block) => block.span,
+            Code::Value(value) => value.span,
+        }
+    }
 }
 
 impl<'a> From<&'a ast::Body<'a>> for Code<'a> {

@@ -24,12 +24,14 @@ pub use self::types::*;
 pub use self::verbs::*;
 use crate::body::Compiled;
 use crate::effects::Known;
+use crate::prebuilt::Bodies;
 use crate::{Options, Probe, codes};
 
 /// Declares an index type for each table.
 macro_rules! ids {
     ($($id:ident $item:ident)*) => {$(
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize)]
         pub struct $id(pub u32);
 
         impl $id {
@@ -107,6 +109,7 @@ pub struct Model<'a> {
     pub sources: &'a Sources,
     pub library_files: usize,
     pub options: Options,
+    pub bodies: &'a Bodies<'a>,
     diagnostics: Vec<Diagnostic>,
     /// Something did not parse, so whatever seems to be missing may be in it.
     pub has_holes: bool,
@@ -152,11 +155,13 @@ impl<'a> Model<'a> {
         library_files: usize,
         options: Options,
         syntax_errors: Vec<Diagnostic>,
+        bodies: &'a Bodies<'a>,
     ) -> Self {
         let mut model = Model {
             sources,
             library_files,
             options,
+            bodies,
             has_holes: !syntax_errors.is_empty(),
             diagnostics: syntax_errors,
             broken: Default::default(),

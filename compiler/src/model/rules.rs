@@ -20,6 +20,8 @@ pub struct Rules<'a> {
     pub commands: Vec<Command<'a>>,
     /// The classes that the story's code hands on or goes through, and so could move anywhere.
     pub loose: FxHashSet<ClassId>,
+    /// The objects that are the value of a property, through which the library may work on them.
+    pub named_in_settings: FxHashSet<ClassId>,
     /// The flags that the story's code assigns, each with the class that it assigns it on.
     pub assigned: FxHashSet<(MemberId, ClassId)>,
     /// The next free entity of each kind of rule.

@@ -46,7 +46,7 @@ impl<'a> Model<'a> {
         self.image.strings.get(value as StringId)
     }
 
-    fn add_type(&mut self, ty: Type) -> TypeId {
+    pub fn add_type(&mut self, ty: Type) -> TypeId {
         index_of(&mut self.tables.types, &mut self.image.types, ty)
     }
 
@@ -85,7 +85,11 @@ impl<'a> Model<'a> {
 
     /// A constant list, map or record.
     pub fn constant(&mut self, ty: Ty, elements: &[Value]) -> Value {
-        let ty = self.shape(ty);
+        let shape = self.shape(ty);
+        self.constant_of_shape(shape, elements)
+    }
+
+    pub fn constant_of_shape(&mut self, ty: TypeId, elements: &[Value]) -> Value {
         let image = &mut self.image;
         let mut add = || {
             image.pool.extend_from_slice(elements);

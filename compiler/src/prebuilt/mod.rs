@@ -1,0 +1,146 @@
+//! The library's code, compiled when advc itself is built, so that a story's build need not compile it again.
+//!
+//! A story's declarations renumber the library's entities and members, so each stored function is relocated
+//! into the new image. One that the story could have changed is compiled afresh instead, from a body that is
+//! only then decoded. Either way the result behaves as if the whole library had been compiled from source.
+
+mod link;
+mod store;
+
+use std::cell::OnceCell;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use advc_syntax::ast::{self, DeclarationKind};
+use advc_syntax::stored;
+use advc_vm::image::{Constant, Type, TypeId, Value};
+use serde::{Deserialize, Serialize};
+
+pub use self::link::Linker;
+pub use self::store::prebuild;
+use crate::body::Compiled;
+use crate::model::*;
+
+/// What [`prebuild`] made of a library.
+#[derive(Default)]
+pub struct Prebuilt<'s> {
+    /// The trees of the first files.
+    pub trees: Vec<ast::File<'s>>,
+    /// It may be empty, if the trees are whole.
+    pub code: &'s [u8],
+}
+
+/// The functions, with the tables that their operands index, from an image of the library alone.
+#[derive(Default, Serialize, Deserialize)]
+struct Stored<'s> {
+    text: &'s str,
+    string_ends: Vec<u32>,
+    types: Vec<Type>,
+    record_fields: Vec<Vec<TypeId>>,
+    constants: Vec<Constant>,
+    pool: Vec<Value>,
+    natives: Vec<u32>,
+    sites: Vec<u32>,
+
+    /// The library's classes come first, and so have the same ids in every story.
+    kinds: Vec<ClassId>,
+    objects: Vec<(Value, ClassId)>,
+    members: Vec<StoredMember>,
+    /// Where each function's name is written.
+    function_names: Vec<u32>,
+    verb_slots: Vec<usize>,
+
+    /// By fingerprint, in order.
+    functions: Vec<(u64, Compiled)>,
+    /// The bodies that were cut from the trees, by where they start, in order.
+    #[serde(borrow)]
+    bodies: Vec<(u32, &'s [u8])>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct StoredMember {
+    key: (u32, bool),
+    slot: Slotted,
+}
+
+/// How code names a member.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum Slotted {
+    Flag(u32),
+    /// With whether any of its texts is worked out when read, which changes how it is read.
+    Property(u32, bool),
+    Method(u32),
+    Timer(Value),
+}
+
+impl StoredMember {
+    fn of(member: &Member) -> StoredMember {
+        let slot = match member.kind {
+            MemberKind::Flag => Slotted::Flag(member.slot),
+            MemberKind::Stored { deferred, .. } => {
+                Slotted::Property(member.slot, deferred.is_some())
+            }
+            MemberKind::Gathered(_) => Slotted::Property(member.slot, false),
+            MemberKind::Timer(entity) => Slotted::Timer(entity),
+            MemberKind::Computed(_) | MemberKind::Method(_) | MemberKind::Event(_) => {
+                Slotted::Method(member.slot)
+            }
+        };
+        StoredMember {
+            key: (member.origin.name.span.start, member.declared_function().is_some()),
+            slot,
+        }
+    }
+}
+
+/// The bodies that were cut from the library's trees.
+pub struct Bodies<'a>(Vec<(u32, &'a [u8], OnceCell<ast::Body<'a>>)>);
+
+impl<'a> Bodies<'a> {
+    /// The body that `code` stands in for, or else `code` itself.
+    pub fn whole(&'a self, code: Code<'a>) -> Code<'a> {
+        let Ok(index) = self.0.binary_search_by_key(&code.span().start, |(start, ..)| *start)
+        else {
+            return code;
+        };
+        let (_, bytes, body) = &self.0[index];
+        body.get_or_init(|| stored::decode(bytes)).into()
+    }
+}
+
+pub fn open(code: &[u8]) -> (Linker<'_>, Bodies<'_>) {
+    let mut stored: Stored = if code.is_empty() { Stored::default() } else { stored::decode(code) };
+    let bodies =
+        stored.bodies.drain(..).map(|(start, bytes)| (start, bytes, OnceCell::new())).collect();
+    (Linker::new(stored), Bodies(bodies))
+}
+
+/// A number that is the same in two stories only if a function of the library is made of the same source.
+fn fingerprint(model: &Model, id: FunctionId) -> Option<u64> {
+    let function =
+        Some(&model.functions[id]).filter(|function| function.origin.scope == Scope::LIBRARY)?;
+    let origin = |id: FunctionId| model.functions[id].origin;
+    let mut hasher = DefaultHasher::new();
+    (function.origin.name.span, &function.stable_name).hash(&mut hasher);
+    function.inherited.map(|(_, inherited)| origin(inherited).name.span).hash(&mut hasher);
+    for step in &function.steps {
+        std::mem::discriminant(step).hash(&mut hasher);
+        match step {
+            Step::Test(test, ..) => test.span.hash(&mut hasher),
+            Step::Let(variable, _) => variable.name.span.hash(&mut hasher),
+            Step::Run(code, ..) => code.span().hash(&mut hasher),
+            Step::Among(_, filters) | Step::Outside(_, filters) => filters.hash(&mut hasher),
+            Step::Become(class) => class.hash(&mut hasher),
+            Step::GetFlag(flag) | Step::SetFlag(flag) => flag.hash(&mut hasher),
+            // Which reactions come before this one depends on the story.
+            Step::Call(called)
+                if matches!(origin(*called).declaration.kind, DeclarationKind::Reaction(_)) =>
+            {
+                return None;
+            }
+            Step::Call(called) | Step::StopIf(called) => {
+                origin(*called).name.span.hash(&mut hasher)
+            }
+        }
+    }
+    Some(hasher.finish())
+}

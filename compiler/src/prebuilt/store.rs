@@ -1,0 +1,128 @@
+//! Compiles the library alone, and stores its code.
+
+use advc_syntax::ast::{self, Body, Declaration, DeclarationKind, ExprKind, Storage};
+use advc_syntax::{Diagnostic, Sources, stored};
+
+use super::{Stored, StoredMember, fingerprint, open};
+use crate::effects::Effects;
+use crate::model::{ClassId, FunctionId, Model, Scope};
+use crate::{Options, parse_rest};
+
+/// A library cannot be checked without a story.
+const LEAST_STORY: &str = "story \"\" { start: only }\nroom only\n";
+
+/// Checks and compiles a library whose files are all of `sources`. It gives each file's stored tree, and the code.
+pub fn prebuild(sources: &mut Sources) -> Result<(Vec<Vec<u8>>, Vec<u8>), Vec<Diagnostic>> {
+    let library_files = sources.files().len();
+    sources.add("least.adv", LEAST_STORY);
+    let mut files = Vec::new();
+    let mistakes = parse_rest(sources, &mut files);
+    let mut bodies = Vec::new();
+    let trees = files[..library_files].iter().cloned().map(|mut file| {
+        cut_bodies(&mut file.declarations, false, &mut bodies);
+        stored::encode(&file)
+    });
+    let trees = trees.collect();
+
+    let (linker, no_bodies) = open(&[]);
+    let mut model = Model::new(sources, library_files, Options::default(), mistakes, &no_bodies);
+    if !model.check(&files, linker) || model.has_errors() {
+        return Err(model.take_diagnostics());
+    }
+    let record_fields = (0..model.records.len())
+        .map(|record| {
+            model.records[record].fields.clone().iter().map(|field| model.shape(field.ty)).collect()
+        })
+        .collect();
+    let mut functions = Vec::new();
+    for (id, mut compiled) in
+        FunctionId::all(&model.functions).zip(std::mem::take(&mut model.compiled))
+    {
+        compiled.trusted.retain(|callee| !model.effects.of(*callee).has(Effects::CHANGES));
+        compiled.uses.retain(|used| used.callee.is_some() || used.effects != Effects::NONE);
+        functions.extend(fingerprint(&model, id).map(|fingerprint| (fingerprint, compiled)));
+    }
+    functions.sort_by_key(|(fingerprint, _)| *fingerprint);
+
+    let is_object = |class: &&ClassId| {
+        !model.classes[**class].is_kind() && model.classes[**class].origin.scope == Scope::LIBRARY
+    };
+    let image = &model.image;
+    let code = Stored {
+        text: &image.strings.text,
+        string_ends: image.strings.ends.clone(),
+        types: image.types.clone(),
+        record_fields,
+        constants: image.constants.clone(),
+        pool: image.pool.clone(),
+        natives: image.natives.clone(),
+        sites: image.sites.clone(),
+        kinds: model
+            .class_order
+            .iter()
+            .copied()
+            .filter(|class| model.classes[*class].is_kind())
+            .collect(),
+        objects: model
+            .class_order
+            .iter()
+            .filter(is_object)
+            .map(|class| (model.classes[*class].value(), *class))
+            .collect(),
+        members: model.members.iter().map(StoredMember::of).collect(),
+        function_names: model
+            .functions
+            .iter()
+            .map(|function| function.origin.name.span.start)
+            .collect(),
+        verb_slots: model.verbs.iter().map(|verb| verb.slots.len()).collect(),
+        functions,
+        bodies: bodies
+            .iter()
+            .map(|(start, bytes): &(u32, Vec<u8>)| (*start, bytes.as_slice()))
+            .collect(),
+    };
+    Ok((trees, stored::encode(&code)))
+}
+
+/// Empties each body that only code generation reads, and keeps it apart.
+fn cut_bodies(declarations: &mut [Declaration], in_verb: bool, bodies: &mut Vec<(u32, Vec<u8>)>) {
+    for declaration in declarations {
+        let body = match &mut declaration.kind {
+            DeclarationKind::Function(function) => function.body.as_mut(),
+            DeclarationKind::Variable(variable) if variable.storage == Storage::Let && !in_verb => {
+                variable.value.as_mut()
+            }
+            DeclarationKind::Phase(_, body) => Some(&mut **body),
+            DeclarationKind::Handler(handler) => Some(&mut handler.body),
+            DeclarationKind::Reaction(reaction) => Some(&mut reaction.body),
+            DeclarationKind::Timer(timer) => Some(&mut timer.body),
+            other => {
+                let (members, in_verb) = members_mut(other);
+                cut_bodies(members, in_verb, bodies);
+                None
+            }
+        };
+        let Some(body) = body else { continue };
+        bodies.push((body.span().start, stored::encode(&*body)));
+        match body {
+            Body::Block(block) => block.statements.clear(),
+            Body::Value(value) => value.kind = ExprKind::Error,
+        }
+    }
+}
+
+/// The declarations inside another's braces, and whether it is a verb.
+fn members_mut<'d, 's>(
+    kind: &'d mut DeclarationKind<'s>,
+) -> (&'d mut [ast::Declaration<'s>], bool) {
+    match kind {
+        DeclarationKind::Object(object) => (&mut object.members, false),
+        DeclarationKind::Kind(kind) => (&mut kind.members, false),
+        DeclarationKind::Extend(_, members) => (members, false),
+        DeclarationKind::Verb(verb) | DeclarationKind::ExtendVerb(verb) => {
+            (&mut verb.members, true)
+        }
+        _ => (&mut [], false),
+    }
+}
