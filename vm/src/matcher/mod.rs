@@ -22,6 +22,7 @@ mod noun;
 mod number;
 mod problem;
 mod reading;
+mod reference;
 mod spelling;
 mod token;
 mod word;

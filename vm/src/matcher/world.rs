@@ -11,6 +11,7 @@ hooks!(Questions {
     likeness "likeness"(Entity) -> Text;
     definite "nameInQuestion"(Entity) -> Text;
     choice_labels "choiceLabels"([Entity]) -> [Text];
+    door_towards "doorTowards"(Entity, Entity) -> Entity;
     referents "referents"(Enum, Entity) -> [Entity];
     admits_absent "admitsAbsent"(Entity, Enum) -> Bool;
     likelihood "likelihood"(Record, Text, Bool) -> Int;
