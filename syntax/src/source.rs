@@ -44,6 +44,12 @@ pub struct Location {
     pub column: u32,
 }
 
+const STRIDE: usize = 256;
+
+fn count_characters(bytes: &[u8]) -> u32 {
+    bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count() as u32
+}
+
 /// One file's name and text.
 #[derive(Debug)]
 pub struct SourceFile {
@@ -53,6 +59,8 @@ pub struct SourceFile {
     /// The offset of its first byte.
     pub base: u32,
     line_starts: OnceLock<Vec<u32>>,
+    /// The characters before each `STRIDE` bytes, so that a column on a long line is quick to find.
+    character_counts: OnceLock<Vec<u32>>,
 }
 
 impl SourceFile {
@@ -82,8 +90,20 @@ impl SourceFile {
     pub fn location(&self, offset: u32) -> Location {
         let line = self.line(offset);
         let start = self.line_starts()[line as usize - 1] as usize;
-        let before = &self.text[start..(offset - self.base) as usize];
-        Location { line, column: before.chars().count() as u32 + 1 }
+        let before = self.characters_before((offset - self.base) as usize);
+        Location { line, column: before - self.characters_before(start) + 1 }
+    }
+
+    fn characters_before(&self, at: usize) -> u32 {
+        let bytes = self.text.as_bytes();
+        let counts = self.character_counts.get_or_init(|| {
+            let totals = bytes.chunks(STRIDE).scan(0, |total, chunk| {
+                *total += count_characters(chunk);
+                Some(*total)
+            });
+            std::iter::once(0).chain(totals).collect()
+        });
+        counts[at / STRIDE] + count_characters(&bytes[at - at % STRIDE..at])
     }
 }
 
@@ -98,7 +118,8 @@ impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<Cow<'static, str>>) {
         let base = self.files.last().map_or(0, |last| last.base + last.text.len() as u32 + 1);
         let (name, text) = (name.into(), text.into());
-        self.files.push(SourceFile { name, text, base, line_starts: OnceLock::new() });
+        let (line_starts, character_counts) = Default::default();
+        self.files.push(SourceFile { name, text, base, line_starts, character_counts });
     }
 
     pub fn files(&self) -> &[SourceFile] {

@@ -75,3 +75,10 @@ fn mistakes_far_apart_in_a_long_file_are_all_found() {
     assert_eq!(found, [codes::UNOPENED_BRACKET, brace, quote, codes::UNEXPECTED]);
     assert_eq!(with_file(text, |file| parse(file).0.declarations.len()), 4003);
 }
+
+#[test]
+fn a_column_counts_characters_however_long_the_line() {
+    let story = format!("{HALL}var t = \"{}\" $", "é𝄞".repeat(1000));
+    let found = &Project::story(&story).diagnostics()[0];
+    assert_eq!((&found["code"], &found["column"]), (&"E0102".into(), &2012.into()));
+}

@@ -190,6 +190,9 @@ impl<'s> Lexer<'s> {
 
     fn foreign_operator(&mut self, meant: &'static str, start: usize) {
         let (written, span) = (&self.text[start..self.at], self.span_from(start));
+        let follows_name = self.tokens.last().is_some_and(|last| last.kind == TokenKind::Word);
+        let is_infix = follows_name && self.rest().starts_with(' ');
+        let meant = if meant == "not" && is_infix { "!=" } else { meant };
         let is_word = RESERVED.contains(&meant);
         let gap = |beside: Option<char>| match beside {
             Some(beside) if is_word && !is_space(beside) && beside != '(' => " ",
