@@ -17,7 +17,7 @@ const COMMANDS: &str = "x lamp\nopen box\ntake all\nnab lamp\ntake lamp with box
 const CHANGES: [&str; 8] = [
     "",
     "flag aardvark\nkind Aardvark { var a = 1; fn f() {} }\nobject aa: Aardvark \"aardvark\" in hall",
-    "extend lamp { name: \"{if self in player}held{else}loose{end} lamp\"; description: \"{once}New.{end} Lit.\" }",
+    "object rag \"{if self in player}held{else}loose{end} rag\" in hall { is portable }\nextend lamp { description: \"{once}New.{end} Lit.\" }",
     "replace message banner \"Another banner.\"\nreplace fn isShut(thing) -> Bool = false",
     "extend verb take { syntax \"nab <target>\"; report \"Nabbed.\" }",
     "extend verb take { syntax \"take <target> with <item>\" }",

@@ -1,7 +1,7 @@
 //! A function's instructions, registers and labels, as they are being laid down.
 
 use advc_syntax::Sources;
-use advc_vm::image::{Line, Op, Operand, Reg, TypeId};
+use advc_vm::image::{Line, Op, Operand, Reg, TypeId, Value};
 
 use super::Compiled;
 use crate::limits;
@@ -21,6 +21,8 @@ pub struct Assembler {
     /// The busy registers, oldest first.
     live: Vec<Reg>,
     overflowed: bool,
+    /// The numbers that loops use, each loaded once as the function starts.
+    preloaded: Vec<(Reg, Value)>,
     /// The instruction that just computed a temporary, which could as well write somewhere else.
     latest: Option<(usize, Reg)>,
 }
@@ -89,6 +91,21 @@ impl Assembler {
         }
         self.shapes.push(shape);
         self.claim(self.shapes.len() as Reg - 1)
+    }
+
+    /// A register that always holds a number or a truth, while there are registers to spare.
+    pub fn preload(&mut self, shape: TypeId, value: Value) -> Option<Reg> {
+        let known = self
+            .preloaded
+            .iter()
+            .find(|(reg, held)| *held == value && self.shapes[usize::from(*reg)] == shape);
+        known.map(|(reg, _)| *reg).or_else(|| {
+            let reg =
+                (self.shapes.len() < limits::REGISTERS / 8).then(|| self.new_register(shape))?;
+            self.live.pop();
+            self.preloaded.push((reg, value));
+            Some(reg)
+        })
     }
 
     pub fn reshape(&mut self, reg: Reg, shape: TypeId) {
@@ -162,6 +179,8 @@ impl Assembler {
             Line { start, file: file as u32, line: sources.files()[file].line(offset) }
         }));
         out.lines.dedup_by_key(|line| (line.file, line.line));
+        out.lines.iter_mut().skip(1).for_each(|line| line.start += self.preloaded.len() as u32);
+        self.code.splice(..0, self.preloaded.iter().map(|(reg, value)| Op::Const(*reg, *value)));
         rotate_loops(&mut self.code);
         (out.code, out.registers) = (self.code, self.shapes);
         !self.overflowed

@@ -27,8 +27,10 @@ impl<'a> Builder<'_, 'a> {
         let (top, next, exit) = (self.label(), self.label(), self.label());
         let assumed = self.enter_loop(span);
         self.asm.bind(top);
+        let outer = std::mem::replace(&mut self.counting, true);
         self.condition(test, Jump::unless(exit));
         self.loop_body(next, exit, |builder| builder.block(body));
+        self.counting = outer;
         self.leave_loop(span, assumed);
         self.asm.locate(span.start);
         self.goto(top);
@@ -59,7 +61,10 @@ impl<'a> Builder<'_, 'a> {
             variable.ty,
             Home::Fixed(variable.register().unwrap_or_default()),
         );
+        let outer = self.counting;
+        self.counting |= header.end.is_some();
         self.loop_body(next, exit, |builder| body(builder, next));
+        self.counting = outer;
         self.leave_loop(span, assumed);
         self.asm.locate(span.start);
         self.emit(advance(top.0));

@@ -74,6 +74,8 @@ struct Builder<'m, 'a> {
     /// The paths that have been reported for lacking a test.
     untested: FxHashSet<PathId>,
     loops: Vec<loops::Enclosing>,
+    /// This is inside a `while` or a range, which may run many times.
+    counting: bool,
     /// What still holds each time round a loop, where that is less than held before it.
     loop_facts: FxHashMap<Span, Facts>,
     /// A loop relied on something that its own body undoes.
@@ -105,6 +107,7 @@ impl<'m, 'a> Builder<'m, 'a> {
             paths: Paths::default(),
             untested: FxHashSet::default(),
             loops: Vec::new(),
+            counting: false,
             loop_facts: FxHashMap::default(),
             must_retry: false,
             saved_contexts: Vec::new(),

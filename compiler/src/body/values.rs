@@ -86,7 +86,9 @@ impl Builder<'_, '_> {
             At::Reg(reg) => reg,
             At::Known(value) => {
                 let shape = self.model.shape(val.ty);
-                self.asm.compute(shape, |dst| Op::Const(dst, value))
+                let is_hot = self.counting && matches!(val.ty.base, Base::Int | Base::Bool);
+                let preloaded = is_hot.then(|| self.asm.preload(shape, value)).flatten();
+                preloaded.unwrap_or_else(|| self.asm.compute(shape, |dst| Op::Const(dst, value)))
             }
         }
     }
