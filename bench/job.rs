@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
 use crate::Result;
@@ -52,6 +52,15 @@ impl Job {
         self.run_under(&[])
     }
 
+    /// Its command line, after the words of a program that wraps it, if any.
+    pub fn command(&self, wrapper: &[&str]) -> Command {
+        let words: Vec<_> = wrapper.iter().map(OsString::from).chain(self.words.clone()).collect();
+        let mut command = Command::new(&words[0]);
+        // Cargo's library path would slow the start of every program alike, and so flatter the ratios.
+        command.args(&words[1..]).current_dir(&self.folder).env_remove("LD_LIBRARY_PATH");
+        command
+    }
+
     fn run_under(&self, wrapper: &[&str]) -> Result<f64> {
         let input = self.folder.join("input.txt");
         fs::write(
@@ -59,13 +68,8 @@ impl Job {
             self.steps.iter().map(|step| step.command.clone() + "\n").collect::<String>(),
         )?;
         let mut output = tempfile::tempfile()?;
-        let mut words =
-            wrapper.iter().map(OsStr::new).chain(self.words.iter().map(OsString::as_os_str));
-        let mut command = Command::new(words.next().ok_or("a job has no program")?);
-        command.args(words).current_dir(&self.folder).stdin(File::open(input)?);
-        command.stdout(Stdio::from(output.try_clone()?)).stderr(Stdio::from(output.try_clone()?));
-        // Cargo's library path would slow the start of every program alike, and so flatter the ratios.
-        command.env_remove("LD_LIBRARY_PATH");
+        let mut command = self.command(wrapper);
+        command.stdin(File::open(input)?).stdout(output.try_clone()?).stderr(output.try_clone()?);
 
         let began = Instant::now();
         let status = command.status();
@@ -111,7 +115,12 @@ impl Job {
 
 /// The best time of each job. They take turns, so that a busy spell falls on all alike.
 pub fn race<const N: usize>(jobs: [&Job; N]) -> Result<[f64; N]> {
-    let mut best = [f64::INFINITY; N];
+    let best = best_times(&jobs)?;
+    Ok(std::array::from_fn(|job| best[job]))
+}
+
+fn best_times(jobs: &[&Job]) -> Result<Vec<f64>> {
+    let mut best = vec![f64::INFINITY; jobs.len()];
     let began = Instant::now();
     for round in 0..MOST_ROUNDS {
         if round >= FEWEST_ROUNDS && began.elapsed().as_secs_f64() > SECONDS_A_RACE {
@@ -126,7 +135,19 @@ pub fn race<const N: usize>(jobs: [&Job; N]) -> Result<[f64; N]> {
 
 /// For each job, the seconds that a step takes when `steps` are played after its own.
 pub fn per_step<const N: usize>(cases: [(&Job, &[Step]); N]) -> Result<[f64; N]> {
-    let before = race(cases.map(|(job, _)| job))?;
-    let after = race(cases.map(|(job, steps)| job.clone().playing(steps)).each_ref())?;
-    Ok(std::array::from_fn(|case| (after[case] - before[case]) / cases[case].1.len() as f64))
+    let longer = cases.map(|(job, steps)| job.clone().playing(steps));
+    let best = best_times(&[cases.map(|(job, _)| job), longer.each_ref()].concat())?;
+    let mut costs = [0.0; N];
+    for (case, (_, steps)) in cases.iter().enumerate() {
+        costs[case] = each(steps.len(), best[N + case], best[case])?;
+    }
+    Ok(costs)
+}
+
+/// The seconds for each of `count` things, from a time with them and a time without.
+pub fn each(count: usize, with: f64, without: f64) -> Result<f64> {
+    if with <= without {
+        return Err("the cost was lost in the noise; try a quieter machine".into());
+    }
+    Ok((with - without) / count as f64)
 }

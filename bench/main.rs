@@ -4,6 +4,7 @@ mod figure;
 mod job;
 mod lab;
 mod rows;
+mod sample;
 mod walk;
 mod world;
 

@@ -2,9 +2,11 @@
 
 mod build;
 mod crowds;
+mod growth;
 mod kernels;
 mod memory;
 mod play;
+mod sample;
 mod state;
 
 use crate::Result;
@@ -12,7 +14,17 @@ use crate::figure::Figure;
 use crate::lab::Lab;
 
 pub fn all() -> Vec<Row> {
-    [build::ROWS, play::ROWS, kernels::ROWS, memory::ROWS, crowds::ROWS, state::ROWS].concat()
+    [
+        build::ROWS,
+        play::ROWS,
+        kernels::ROWS,
+        memory::ROWS,
+        crowds::ROWS,
+        state::ROWS,
+        sample::ROWS,
+        growth::ROWS,
+    ]
+    .concat()
 }
 
 #[derive(Clone)]

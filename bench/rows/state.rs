@@ -16,7 +16,7 @@ pub const ROWS: &[Row] = &[
         after_a_walk(lab, vec![[Step::new("restore mark", &[]), count(2)]; 100].concat())
     }),
     Row::new("state-undo", "take a turn and UNDO it, each", |lab| {
-        after_a_walk(lab, vec![[count(2), Step::new("undo", &[])]; 5000].concat())
+        after_a_walk(lab, vec![[count(2), Step::new("undo", &[])]; 10_000].concat())
     }),
     Row::new("goto", "GO TO across 10,000 visited rooms, 198 moves", go_to),
 ];

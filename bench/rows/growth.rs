@@ -1,0 +1,117 @@
+//! Whether the cost of each of something stays the same when there are ten times as many.
+
+use super::Row;
+use crate::Result;
+use crate::figure::Figure;
+use crate::job::{Job, each, race};
+use crate::lab::Lab;
+use crate::walk::{Step, wander};
+use crate::world::{World, word};
+
+pub const ROWS: &[Row] = &[
+    Row::new("grow-code", "build 20,000 functions, each", |lab| growth(lab, 20_000, functions)),
+    Row::new("grow-verbs", "build 5,000 verbs, each", |lab| growth(lab, 5000, verbs)),
+    Row::new("grow-kinds", "build kinds 990 deep, each", |lab| growth(lab, 990, kinds)),
+    Row::new("grow-nesting", "build and play boxes 2,000 deep, each", |lab| {
+        growth(lab, 2000, boxes)
+    }),
+    Row::new("grow-test", "run 1,000 tests of 100 commands, each", |lab| growth(lab, 1000, tests)),
+    Row::new("grow-fmt", "check the format of 10,000 rooms, each", |lab| {
+        growth(lab, 10_000, format)
+    }),
+];
+
+/// Makes the job, under a name of its own, that deals with so many.
+type Case = fn(&Lab, &str, usize) -> Result<Job>;
+
+fn growth(lab: &Lab, count: usize, case: Case) -> Result<Figure> {
+    let sizes = [count, count / 10, 1];
+    let [all, tenth, one] = sizes.map(|size| case(lab, &format!("grow{size}"), size));
+    let [all, tenth, one] = race([&all?, &tenth?, &one?])?;
+    let (ours, theirs) = (each(sizes[0], all, one)?, each(sizes[1], tenth, one)?);
+    Ok(Figure::Within { ours, base: "a tenth as many", theirs, at_most: Some(1.5) })
+}
+
+/// One room, and a declaration for each number.
+fn story(count: usize, declare: impl Fn(usize) -> String, last: &str) -> String {
+    World::new(1).story() + &(1..=count).map(declare).collect::<String>() + last
+}
+
+/// The job that builds this source, once `proof` has shown that it plays.
+fn proven_build(lab: &Lab, name: &str, source: &str, proof: Step) -> Result<Job> {
+    lab.game(name, source)?.playing(&[proof]).run()?;
+    lab.build(name, source)
+}
+
+fn functions(lab: &Lab, name: &str, count: usize) -> Result<Job> {
+    let declare = |n: usize| {
+        let calls = [2 * n, 2 * n + 1].map(|next| match next <= count {
+            true => format!("f{next}(limit)"),
+            false => "0".to_owned(),
+        });
+        let sum = calls.join(" + ");
+        format!(
+            "fn f{n}(limit: Int) -> Int {{\n  let total = {sum}\n  for i in 1 to limit {{\n    \
+             if i * {n} == {n} {{ total += 1 }}\n  }}\n  return total\n}}\n"
+        )
+    };
+    let source = story(count, declare, "command \"reckon\" { say \"Sum {f1(3)}.\" }\n");
+    proven_build(lab, name, &source, Step::new("reckon", &[&format!("Sum {count}.")]))
+}
+
+fn verbs(lab: &Lab, name: &str, count: usize) -> Result<Job> {
+    let declare = |n| {
+        let verb = word(5000 + n);
+        format!(
+            "verb {verb} \"{verb}\" {{ syntax \"{verb} <target>\"; otherwise \"Verb {n}.\" }}\n"
+        )
+    };
+    let command = format!("{} me", word(5000 + count));
+    proven_build(
+        lab,
+        name,
+        &story(count, declare, ""),
+        Step::new(command, &[&format!("Verb {count}.")]),
+    )
+}
+
+fn kinds(lab: &Lab, name: &str, count: usize) -> Result<Job> {
+    let declare = |n: usize| {
+        let (parent, name) = (n - 1, word(5000 + n));
+        format!("kind K{n}: K{parent} {{ depth: {n} }}\nobject k{n}: K{n} \"{name}\" in r0 {{}}\n")
+    };
+    let root = "kind K0 { const depth = 0; onJiggle { say \"Depth {self.depth}.\" } }\n";
+    let proof = Step::new(format!("jiggle {}", word(5000 + count)), &[&format!("Depth {count}.")]);
+    proven_build(lab, name, &story(count, declare, root), proof)
+}
+
+fn boxes(lab: &Lab, name: &str, count: usize) -> Result<Job> {
+    let declare = |n: usize| {
+        let (outer, name) = (n - 1, word(5000 + n));
+        format!(
+            "object b{n} \"{name}\" in b{outer} {{ is container, open; description: \"Box {n}.\" }}\n"
+        )
+    };
+    let source = story(count, declare, "object b0 \"crate\" in r0 { is container, open }\n");
+    lab.write(&format!("{name}.adv"), &source)?;
+    let innermost =
+        Step::new(format!("examine {}", word(5000 + count)), &[&format!("Box {count}.")]);
+    Ok(lab.advc(&["play", &format!("{name}.adv")]).playing(&vec![innermost; 10]))
+}
+
+fn tests(lab: &Lab, name: &str, count: usize) -> Result<Job> {
+    let world = World::new(100);
+    let exchange = |step: &Step| format!("> {}\n{}\n", step.command, step.expected.join("\n"));
+    let walk: String = wander(&world, 100).iter().map(exchange).collect();
+    let script: String = (0..count).map(|n| format!("* walk {n}\n{walk}")).collect();
+    lab.write(&format!("{name}/grid.adv"), &world.story())?;
+    lab.write(&format!("{name}/grid.regtest"), &script)?;
+    Ok(lab.advc(&["test", name]).printing(&format!("{count} passed, 0 failed")))
+}
+
+fn format(lab: &Lab, name: &str, rooms: usize) -> Result<Job> {
+    let file = format!("{name}.adv");
+    lab.write(&file, &World::new(rooms).story())?;
+    lab.advc(&["fmt", &file]).run()?;
+    Ok(lab.advc(&["fmt", "--check", &file]))
+}
