@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = advc_fuzz::source(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    advc_fuzz::source(input);
+});

@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use advc_vm::image::*;
-use advc_vm::limits::{ABOUT_BYTES, CELLS, ENTITIES, TYPE_DEPTH};
+use advc_vm::limits::{ABOUT_BYTES, CELLS, ENTITIES, IMAGE_BYTES, SAVE_BYTES, TYPE_DEPTH};
+use advc_vm::{LoadError, Machine, Program, SaveError};
 
 use crate::harness::{compile, reseal};
 use crate::support::{HALL, Project, Run};
@@ -167,4 +168,25 @@ fn a_small_image_cannot_ask_for_endless_cells() {
     let columns = (CELLS / u64::from(WIDTH)) as usize;
     with_columns(columns - 1).succeeded();
     with_columns(columns).exited(1).says("cells");
+}
+
+#[test]
+fn files_past_their_limits_are_refused_unread() {
+    let padded = |file: &[u8], length| {
+        let mut padded = vec![0; length];
+        padded[..file.len()].copy_from_slice(file);
+        padded
+    };
+    let load = |length| Program::load(padded(&IMAGE.encode(), length)).err();
+    assert_eq!(
+        [load(IMAGE_BYTES), load(IMAGE_BYTES + 1)],
+        [LoadError::Damaged, LoadError::TooLarge].map(Some)
+    );
+
+    let mut machine = Machine::new(Program::verify(IMAGE.clone()).unwrap().into(), 1);
+    assert_eq!(machine.save(&vec![0; SAVE_BYTES]), Err(SaveError::TooLarge));
+    let save = machine.save(&[]).unwrap();
+    let refusals =
+        [SAVE_BYTES, SAVE_BYTES + 1].map(|length| machine.restore(&padded(&save, length)).err());
+    assert_eq!(refusals, [SaveError::Damaged, SaveError::TooLarge].map(Some));
 }

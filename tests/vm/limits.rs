@@ -1,6 +1,6 @@
 //! Each limit on play, from both sides.
 
-use advc_vm::limits::{CALL_DEPTH, HEAP_BYTES, OUTPUT_BYTES, TEXT_BYTES, UNDO_TURNS};
+use advc_vm::limits::{CALL_DEPTH, COUNTERS, HEAP_BYTES, OUTPUT_BYTES, TEXT_BYTES, UNDO_TURNS};
 
 use crate::replies;
 
@@ -100,4 +100,18 @@ fn undo_goes_back_a_fixed_number_of_turns() {
         [vec!["wait"; UNDO_TURNS + 7], vec!["undo"; UNDO_TURNS + 3], vec!["when"]].concat();
     let replies = replies(r#"command "when" { say "Turn {turns}." }"#, &commands);
     assert_eq!(replies.last().unwrap(), "Turn 7.");
+}
+
+#[test]
+fn counters() {
+    const DICE: usize = 1000;
+    let dice: String = (0..DICE).map(|n| format!("object die{n}: Die \"die\"\n")).collect();
+    let draws = "face = random(1, 6)\n".repeat(COUNTERS / DICE - 1);
+    let source = format!(
+        r#"{dice}kind Die {{ fn roll() {{ let face = 0; {draws} }}; fn spin() {{ let _ = random(1, 6) }} }}
+        command "roll" {{ for die in Die {{ die.roll(); die.spin() }}; say "Done." }}
+        command "more" {{ let _ = random(1, 6); say "Done." }}"#
+    );
+    let replies = replies(&source, &["roll", "more"]);
+    assert!(replies[0] == "Done." && replies[1].contains("out of memory"), "{replies:?}");
 }

@@ -55,10 +55,13 @@ pub fn spans(text: &str) -> impl Iterator<Item = Span<'_>> {
 
 /// The text with no marks, and no control character but the line break.
 pub fn plain(text: &str) -> Cow<'_, str> {
-    if !may_have_controls(text) {
-        return Cow::Borrowed(text);
+    let (mut kept, mut from) = (String::new(), 0);
+    for (at, hidden) in hidden_characters(text) {
+        kept.reserve(text.len() - from);
+        kept.push_str(&text[from..at]);
+        from = at + hidden.len_utf8();
     }
-    Cow::Owned(text.split(is_hidden).collect())
+    if from == 0 { Cow::Borrowed(text) } else { Cow::Owned(kept + &text[from..]) }
 }
 
 /// The paragraphs of a machine's output.
@@ -88,9 +91,17 @@ pub(crate) fn is_blank(text: &str) -> bool {
     text.chars().all(|c| c.is_whitespace() || c.is_control())
 }
 
-/// A test without branches, which the compiler turns into vector code.
-fn may_have_controls(text: &str) -> bool {
-    text.bytes().fold(false, |found, byte| found | (starts_control(byte) & (byte != b'\n')))
+/// Each control character but the line break, with its offset.
+fn hidden_characters(text: &str) -> impl Iterator<Item = (usize, char)> {
+    const BLOCK: usize = 16;
+    let is_suspect = |byte: u8| starts_control(byte) & (byte != b'\n');
+    // Whole blocks are ruled out by a test without branches, which becomes vector code.
+    let blocks = text.as_bytes().chunks(BLOCK).enumerate();
+    let blocks = blocks
+        .filter(move |(_, block)| block.iter().fold(false, |any, &byte| any | is_suspect(byte)));
+    let bytes = blocks.flat_map(|(index, block)| (index * BLOCK..).zip(block));
+    let suspects = bytes.filter(move |&(_, &byte)| is_suspect(byte));
+    suspects.filter_map(|(at, _)| Some((at, text[at..].chars().next().filter(|&c| is_hidden(c))?)))
 }
 
 /// Whether a control character can begin with this byte.

@@ -224,7 +224,7 @@ pub(super) fn run<O: Observer>(
             }
             Op::NextHeld(thing, holder, by) => {
                 let (next, steps) = state.store.tree.next_held(r!(thing), r!(holder));
-                fuel -= steps as i64;
+                spend!(steps);
                 if next != NONE {
                     r!(thing) = next;
                     jump_if!(true, by);

@@ -41,7 +41,10 @@ impl Output {
             return;
         }
         self.said = self.said.saturating_add(1);
-        if !text.bytes().fold(false, |found, byte| found | starts_control(byte)) {
+        if !text
+            .bytes()
+            .fold(false, |found, byte| found | (starts_control(byte) & !is_mark(byte.into())))
+        {
             return self.paragraph(text);
         }
         let cleaned = without_controls(text);

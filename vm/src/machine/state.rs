@@ -52,10 +52,7 @@ impl State {
 
     pub(super) fn begin_turn(&mut self, fuel: i64) {
         self.held.clear();
-        self.store.trim_history();
-        if self.store.heap.wants_collecting() {
-            self.store.collect(std::iter::empty());
-        }
+        self.store.tidy();
         self.fuel = fuel;
         self.changes_before_turn = self.store.changes;
         self.output.said = 0;

@@ -100,6 +100,8 @@ pub(crate) struct Heap {
     pub(super) epoch: Epoch,
     /// What was alive at the last collection.
     live: usize,
+    /// That was a large part of the limit, and nothing has been done about it yet.
+    crowded: bool,
     /// What may still be allocated before the next.
     allowance: isize,
 }
@@ -118,6 +120,7 @@ impl Heap {
             texts,
             epoch: SHARED + 1,
             live: 0,
+            crowded: false,
             allowance: LEAST_ALLOWANCE as isize,
         }
     }
@@ -205,6 +208,10 @@ impl Heap {
         self.live
     }
 
+    pub(super) fn take_crowded(&mut self) -> bool {
+        mem::take(&mut self.crowded)
+    }
+
     /// Frees what the roots do not lead to, and gives a measure of the work done.
     pub(super) fn collect(&mut self, roots: impl Iterator<Item = Value>) -> usize {
         self.objects.begin_marking();
@@ -227,6 +234,7 @@ impl Heap {
         self.live =
             self.objects.sweep(|object| object.items.capacity() * size_of::<Value>(), empty)
                 + self.texts.sweep(String::capacity, String::clear);
+        self.crowded = self.live > HEAP_BYTES / 4;
         // In proportion to the work, so that collecting costs a constant share of allocating.
         let wanted = (self.live + 16 * work).max(LEAST_ALLOWANCE);
         self.allowance = (wanted as isize).min(HEAP_BYTES as isize - self.live as isize);

@@ -2,6 +2,7 @@
 
 mod compare;
 mod counters;
+mod edit;
 pub(crate) mod heap;
 mod journal;
 mod tree;
@@ -39,6 +40,8 @@ pub(crate) struct Store {
     journal: Journal,
     counters: Counters,
     holders: Strip,
+    /// The things whose holders the tree has yet to be told of.
+    moved: Vec<Value>,
     watch: Watch,
     pub tree: Tree,
     pub heap: Heap,
@@ -67,6 +70,7 @@ impl Store {
             journal: Journal::default(),
             counters: Counters::after(layout.slots),
             holders: layout.holders,
+            moved: Vec::new(),
             watch: Watch::default(),
             tree: Tree::new(image.things(), &image.holders),
             heap: Heap::new(program.clone()),
@@ -116,19 +120,31 @@ impl Store {
             self.touched.push((cell, old));
         }
         *notes |= JOURNALED | TOUCHED;
-        self.journal.push(Entry::Cell(cell, old));
+        self.journal.entries.push_back(Entry::Cell(cell, old));
         self.notice(cell);
     }
 
-    /// Brings the tree or the timer queue into line with a value that a cell is about to take.
+    /// Brings the timer queue into line with a value that a cell is about to take, or notes a move.
     fn derive(&mut self, cell: Cell, value: Value) {
         match self.holders.entity(cell.slot) {
-            Some(thing) => _ = self.tree.relink(thing, value),
+            Some(thing) => self.moved.push(thing),
             None => self.counters.requeue(cell, self.get(cell), value),
         }
     }
 
-    /// Changes any cell.
+    /// Brings the tree into line. In entity order, any number of moves takes linear time.
+    fn relink_moved(&mut self) {
+        self.moved.sort_unstable();
+        for thing in self.moved.drain(..) {
+            let holder = self
+                .holders
+                .cell(thing)
+                .map_or(NONE, |cell| self.cells[cell.slot as usize] ^ cell.mask);
+            self.tree.relink(thing, holder);
+        }
+    }
+
+    /// Changes any cell. If it is a holder, `relink_moved` must follow.
     fn assign(&mut self, cell: Cell, value: Value) {
         if self.get(cell) != value {
             self.derive(cell, value);
@@ -170,6 +186,7 @@ impl Store {
             let (cell, initial) = self.touched[index];
             self.assign(cell, initial);
         }
+        self.relink_moved();
     }
 
     /// Frees what neither the state, its history nor `roots` leads to, and gives a measure of the work done.

@@ -1,5 +1,7 @@
 //! The instructions of each function.
 
+use std::fmt::Debug;
+
 use super::{Checked, Verifier, ensure, row};
 use crate::image::{Effect, FunctionId, Op, Operand, Reg, Type, TypeId};
 use crate::native::Shape;
@@ -47,7 +49,16 @@ impl Verifier<'_> {
     }
 }
 
+#[cold]
+fn mistyped(register: Reg, found: Option<&Type>, expected: &dyn Debug) -> String {
+    match found {
+        Some(found) => format!("register {register} is {found:?}, not {expected:?}"),
+        None => format!("there is no register {register}"),
+    }
+}
+
 impl Body<'_> {
+    #[inline(always)]
     fn instruction(&self, at: usize, op: Op) -> Checked {
         self.allows(op.effect())?;
         let mut wrong = None;
@@ -102,6 +113,7 @@ impl Body<'_> {
     }
 
     /// Checks that operands, each sound alone, agree with each other.
+    #[inline(always)]
     fn relations(&self, at: usize, op: Op) -> Checked {
         let Verifier { image, natives, .. } = self.verifier;
         let of = |register: Reg| self.registers[usize::from(register)];
@@ -210,20 +222,19 @@ impl Body<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn holds(&self, register: Reg, shape: Type) -> Checked {
-        let found = *row(self.registers, register, "register")?;
-        ensure!(found == shape, "register {register} is {found:?}, not {shape:?}");
-        Ok(())
+        match self.registers.get(usize::from(register)) {
+            Some(&found) if found == shape => Ok(()),
+            found => Err(mistyped(register, found, &shape)),
+        }
     }
 
     fn resembles(&self, register: Reg, shape: Shape) -> Checked {
-        let found = *row(self.registers, register, "register")?;
-        ensure!(
-            shape.describes(found, &self.verifier.shapes),
-            "register {register} is {found:?}, not {shape:?}"
-        );
-        Ok(())
+        match self.registers.get(usize::from(register)) {
+            Some(&found) if shape.describes(found, &self.verifier.shapes) => Ok(()),
+            found => Err(mistyped(register, found, &shape)),
+        }
     }
 
     /// A collection's keys or indexes, and its values.
