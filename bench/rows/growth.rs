@@ -11,7 +11,9 @@ use crate::world::{World, word};
 pub const ROWS: &[Row] = &[
     Row::new("grow-code", "build 20,000 functions, each", |lab| growth(lab, 20_000, functions)),
     Row::new("grow-verbs", "build 5,000 verbs, each", |lab| growth(lab, 5000, verbs)),
-    Row::new("grow-kinds", "build kinds 990 deep, each", |lab| growth(lab, 990, kinds)),
+    Row::new("grow-kinds", "build 20 lines of kinds 990 deep, each level", |lab| {
+        growth(lab, 990, kinds)
+    }),
     Row::new("grow-nesting", "build and play boxes 2,000 deep, each", |lab| {
         growth(lab, 2000, boxes)
     }),
@@ -75,14 +77,27 @@ fn verbs(lab: &Lab, name: &str, count: usize) -> Result<Job> {
     )
 }
 
-fn kinds(lab: &Lab, name: &str, count: usize) -> Result<Job> {
+/// Twenty lines of descent, since one costs too little to measure.
+fn kinds(lab: &Lab, name: &str, depth: usize) -> Result<Job> {
     let declare = |n: usize| {
-        let (parent, name) = (n - 1, word(5000 + n));
-        format!("kind K{n}: K{parent} {{ depth: {n} }}\nobject k{n}: K{n} \"{name}\" in r0 {{}}\n")
+        let kind = |line: usize| {
+            let parent = if n == 1 { "Root".to_owned() } else { format!("K{line}n{}", n - 1) };
+            let name = format!("{} {}", word(7000 + line), word(5000 + n));
+            format!(
+                "kind K{line}n{n}: {parent} {{ depth: {n} }}\n\
+                 object k{line}n{n}: K{line}n{n} \"{name}\" in r0 {{}}\n"
+            )
+        };
+        (0..20).map(kind).collect()
     };
-    let root = "kind K0 { const depth = 0; onJiggle { say \"Depth {self.depth}.\" } }\n";
-    let proof = Step::new(format!("jiggle {}", word(5000 + count)), &[&format!("Depth {count}.")]);
-    proven_build(lab, name, &story(count, declare, root), proof)
+    let root = "kind Root { const depth = 0; onJiggle { say \"Depth {self.depth}.\" } }\n";
+    let command = format!("jiggle {} {}", word(7000), word(5000 + depth));
+    proven_build(
+        lab,
+        name,
+        &story(depth, declare, root),
+        Step::new(command, &[&format!("Depth {depth}.")]),
+    )
 }
 
 fn boxes(lab: &Lab, name: &str, count: usize) -> Result<Job> {

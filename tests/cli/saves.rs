@@ -73,3 +73,20 @@ fn a_story_cannot_choose_the_file() {
     project.play(&["save ./chosen"]).succeeded();
     assert!(project.path("chosen").exists());
 }
+
+/// With no room for a file, a write kills the process, or fails if that signal is ignored.
+#[cfg(unix)]
+#[test]
+fn a_full_disk_or_a_kill_leaves_the_previous_save() {
+    for (trap, survives) in [("trap '' XFSZ", true), ("ulimit -c 0", false)] {
+        let project = Project::story(STORY).with("input", "save slot\npeal\n");
+        project.play(&["peal", "save slot"]).succeeded();
+        let script = format!("{trap}; ulimit -f 0; exec \"$0\" play < input");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_advc")]).current_dir(project.path(""));
+        let output = shell.output().unwrap();
+        assert_eq!(output.status.success(), survives);
+        assert_eq!(String::from_utf8_lossy(&output.stdout).contains("Peal number 1."), survives);
+        assert_eq!(restored_peal(&project, "slot"), "Peal number 2.");
+    }
+}

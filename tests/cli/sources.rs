@@ -77,8 +77,17 @@ fn a_file_past_the_limit_is_refused_unread() {
 fn a_library_on_disk_takes_the_place_of_the_built_in_one() {
     let project = Project::story(STORY);
     let library = crate::support::repository("stdlib/library");
-    project.run(&["build", "-o", "own.advi", "--library", library.to_str().unwrap()]).succeeded();
-    assert!(project.read("own.advi") == project.build());
+    let library = library.to_str().unwrap();
+    project.run(&["build", "-o", "own.advi", "--library", library]).succeeded();
+    project.build();
+    let play = |arguments: &[&str]| {
+        let arguments = [&["play", "--seed", "1"], arguments].concat();
+        project.run_with(&arguments, "take pastry\ngamble\nup\ntrace\n").succeeded().stdout
+    };
+    assert_eq!(play(&["own.advi"]), play(&["story.advi"]));
+    assert_eq!(play(&["--library", library]), play(&[]));
+    assert_ne!(play(&["own.advi"]), play(&[]), "only source has the debugging commands");
+
     project.write(".library/broken.adv", "}");
     project.run(&["--library", ".library", "check"]).exited(1).says("broken.adv:1:1");
 }

@@ -88,7 +88,11 @@ impl Check {
             }
         };
         let near_miss = near_miss.map(|diff| format!("nearest: {diff}\n")).unwrap_or_default();
-        let quoted: String = text.lines().map(|line| format!("| {line}\n")).collect();
+        let quoted: String = text
+            .lines()
+            .filter(|line| !line.is_empty())
+            .map(|line| format!("| {line}\n"))
+            .collect();
         Failure { detail: near_miss + &quoted, ..Failure::new(line, message) }
     }
 }
