@@ -82,7 +82,7 @@ fn a_library_on_disk_takes_the_place_of_the_built_in_one() {
     project.build();
     let play = |arguments: &[&str]| {
         let arguments = [&["play", "--seed", "1"], arguments].concat();
-        project.run_with(&arguments, "take pastry\ngamble\nup\ntrace\n").succeeded().stdout
+        project.run_with(&arguments, "take pastry\ngamble\nup\n@trace\n").succeeded().stdout
     };
     assert_eq!(play(&["own.advi"]), play(&["story.advi"]));
     assert_eq!(play(&["--library", library]), play(&[]));
