@@ -9,6 +9,7 @@ mod play;
 mod problem;
 mod report;
 mod session;
+mod solve;
 mod story;
 mod test;
 mod text;
@@ -46,6 +47,8 @@ enum Command {
     Test(test::Test),
     /// Lay out the story's source in the standard style
     Fmt(fmt::Fmt),
+    /// Find a win, and the states from which there is none
+    Solve(solve::Solve),
     /// Show what an image holds
     Inspect(inspect::Inspect),
     /// Print a script that completes advc's commands in a shell
@@ -60,6 +63,7 @@ fn main() -> ExitCode {
         Command::Play(play) => play.run(),
         Command::Test(test) => test.run(),
         Command::Fmt(fmt) => fmt.run(),
+        Command::Solve(solve) => solve.run(),
         Command::Inspect(inspect) => inspect.run(),
         Command::Completions { shell } => completions(shell),
     };

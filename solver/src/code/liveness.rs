@@ -4,7 +4,7 @@ use advc_vm::image::{FunctionId, Op, Reg};
 use advc_vm::limits::REGISTERS;
 
 use super::Code;
-use super::access::{Registers, is_return, jump_target, successors};
+use super::access::{Class, Registers, Touch, is_return, jump_target, successors};
 use super::slice::Slice;
 
 /// Contexts past this many share a bit, and are then never taken to be dead.
@@ -60,7 +60,8 @@ impl<'a> Analysis<'a> {
         let (live, restored) = (vec![Live::default(); span.len()], Live::default());
         let mut analysis = Analysis { code, slice, function, start: span.start, live, restored };
         loop {
-            while analysis.flow() {}
+            // A function that calls itself may be made stale by its own analysis.
+            while analysis.flow() | analysis.slice.stale.remove(&function) {}
             if !(analysis.keep_text() || analysis.keep_deciders() || analysis.keep_loops()) {
                 return analysis.live[0];
             }
@@ -111,11 +112,15 @@ impl<'a> Analysis<'a> {
         self.slice.needed[at] |= match op {
             Op::SetContext(_, context) => live.has(Live::context(context)),
             Op::Fault(_) => true,
-            _ if is_return(op) => self.slice.gives(self.function),
+            Op::Return(_) => self.slice.gives(self.function),
             _ => is_live(registers.target) || is_live(registers.index),
         };
         if !self.slice.needed[at] {
             return live;
+        }
+        if let Some(Touch::Writes(Class::Tallies)) = self.code.touch(at) {
+            // Its stream moves on even for a caller that has no use for the value.
+            self.slice.keep_calls_to(self.code, self.function);
         }
         registers.target.into_iter().for_each(|target| live.remove(target.into()));
         match op {
@@ -163,10 +168,15 @@ impl<'a> Analysis<'a> {
             let targets = successors(self.code.op(at), at).into_iter().flatten();
             targets.filter(|to| span.contains(to)).for_each(|to| sources[to - self.start].push(at));
         }
-        let exit = span.clone().find(|&at| is_return(self.code.op(at)));
-        let own_label = |at: usize| match self.slice.needed[at] {
-            true => Some(at),
-            false => exit.filter(|_| is_return(self.code.op(at))),
+        let gives = self.slice.gives(self.function);
+        let own_label = |at: usize| match self.code.op(at) {
+            _ if self.slice.needed[at] => Some(at),
+            // Returns that come to the same thing count as one.
+            op if is_return(op) => span.clone().find(|&other| match gives {
+                true => self.code.op(other) == op,
+                false => is_return(self.code.op(other)),
+            }),
+            _ => None,
         };
         let mut labels: Vec<_> = span.clone().map(own_label).collect();
         let mut pending: Vec<_> =

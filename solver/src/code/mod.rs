@@ -2,12 +2,13 @@
 
 pub mod access;
 mod liveness;
+pub mod mentions;
 pub mod slice;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use advc_vm::image::{FunctionId, Image, Op, Reg};
+use advc_vm::image::{FunctionId, Image, Op, Reg, Type, TypeId};
 use advc_vm::{Native, Program, SourceLine};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -84,6 +85,14 @@ impl Code {
 
     pub fn image(&self) -> &Image {
         self.program.image()
+    }
+
+    /// A type without its optionality.
+    pub fn plain_type(&self, ty: TypeId) -> Type {
+        match self.image().types[ty as usize] {
+            Type::Optional(inner) => self.plain_type(inner),
+            plain => plain,
+        }
     }
 
     pub fn op(&self, at: usize) -> Op {

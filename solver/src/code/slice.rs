@@ -27,7 +27,7 @@ pub struct Slice {
     /// For each instruction, the one to run in its place: itself if it is needed.
     pub(super) next: Vec<u32>,
     summaries: Vec<Summary>,
-    stale: BTreeSet<FunctionId>,
+    pub(super) stale: BTreeSet<FunctionId>,
 }
 
 impl Slice {
@@ -98,7 +98,6 @@ impl Slice {
     pub fn close(&mut self, code: &Code) {
         while let Some(function) = self.stale.pop_first() {
             let entry = Analysis::run(code, self, function);
-            self.stale.remove(&function);
             for callee in callees(code, function) {
                 let known = self.summaries[callee].entry;
                 if known.union(entry) != known {

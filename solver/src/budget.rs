@@ -1,0 +1,72 @@
+//! Limits on a search, and the news of how it is getting on.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crate::model::focus::Need;
+
+/// What ran out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortage {
+    Time,
+    Memory,
+}
+
+/// Why a search stopped early.
+pub enum Halt {
+    /// It must start again, and follow more of the state.
+    Needs(Vec<Need>),
+    Short(Shortage),
+}
+
+#[derive(Clone, Copy)]
+pub struct Deadline(Instant);
+
+impl Deadline {
+    pub fn after(time: Duration) -> Deadline {
+        Deadline(Instant::now() + time)
+    }
+
+    /// An earlier deadline, after a share of the time that is left.
+    pub fn share(self, share: f64) -> Deadline {
+        Deadline::after(self.0.saturating_duration_since(Instant::now()).mul_f64(share))
+    }
+
+    pub fn check(self) -> Result<(), Halt> {
+        if Instant::now() < self.0 { Ok(()) } else { Err(Halt::Short(Shortage::Time)) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Winning,
+    Exploring,
+    Hunting,
+}
+
+/// What the solver is doing, for another thread to show.
+#[derive(Default)]
+pub struct Progress {
+    stage: AtomicUsize,
+    states: AtomicUsize,
+}
+
+impl Progress {
+    pub fn stage(&self) -> Stage {
+        [Stage::Winning, Stage::Exploring, Stage::Hunting][self.stage.load(Relaxed)]
+    }
+
+    /// The states that have been looked at in this stage.
+    pub fn states(&self) -> usize {
+        self.states.load(Relaxed)
+    }
+
+    pub(crate) fn begin(&self, stage: Stage) {
+        self.stage.store(stage as usize, Relaxed);
+        self.states.store(0, Relaxed);
+    }
+
+    pub(crate) fn count(&self, states: usize) {
+        self.states.fetch_add(states, Relaxed);
+    }
+}

@@ -1,0 +1,231 @@
+//! Works out the answers that the memo lacks.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use advc_vm::image::{FunctionId, NONE, Value};
+use rustc_hash::FxHashSet;
+
+use super::Model;
+use super::runner::{Effect, Task};
+use super::typed::Slot;
+use crate::budget::Halt;
+use crate::moves::{BARE_LINE, Deed, Given, Move, Sort};
+use crate::{Doubt, DoubtKind};
+
+/// The most that is tried in the value slots of one command, in one state.
+const MOST_TYPED: usize = 400;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Query {
+    Begin,
+    CloseTurn,
+    Ask(FunctionId, [Value; 2]),
+    /// Every verb that takes this many things, with these.
+    Verbs {
+        actor: Value,
+        things: [Value; 3],
+    },
+    /// One form, with every value.
+    Deed(Deed),
+    Move(Arc<Move>),
+}
+
+#[derive(Default)]
+pub struct Answer {
+    pub values: Vec<Value>,
+    pub effects: Vec<Arc<Effect>>,
+    /// Deeds that look through what something holds. They are remembered apart, as they read so much.
+    pub apart: Vec<Deed>,
+}
+
+/// Adds an effect, unless an equal one is there that comes about more directly.
+pub fn merge(effects: &mut Vec<Arc<Effect>>, effect: Effect) {
+    match effects.iter_mut().find(|known| known.key == effect.key) {
+        Some(known) if known.cost <= effect.cost => {}
+        Some(known) => *known = Arc::new(effect),
+        None => effects.push(Arc::new(effect)),
+    }
+}
+
+impl Model<'_> {
+    pub(super) fn work_out(&mut self, query: &Query) -> Result<Answer, Halt> {
+        let mut answer = Answer::default();
+        let task = match query {
+            Query::Begin => Task::Begin,
+            Query::CloseTurn => Task::CloseTurn,
+            Query::Move(made) => Task::Make(made),
+            &Query::Ask(function, arguments) => {
+                answer.values = self.runner.ask(&self.view, function, arguments)?;
+                return Ok(answer);
+            }
+            &Query::Deed(deed) => {
+                self.try_values(deed)?.into_iter().for_each(|it| merge(&mut answer.effects, it));
+                return Ok(answer);
+            }
+            &Query::Verbs { actor, things } => return self.try_verbs(actor, things),
+        };
+        let mut met = FxHashSet::default();
+        self.runner.perform(&self.view, task, |effect, _| {
+            answer.effects.extend(effect.filter(|it| met.insert(it.key)).map(Arc::new));
+        })?;
+        Ok(answer)
+    }
+
+    fn try_verbs(&mut self, actor: Value, things: [Value; 3]) -> Result<Answer, Halt> {
+        let (lens, mut answer) = (self.lens, Answer::default());
+        let arity = things.iter().filter(|&&thing| thing != NONE).count();
+        for (index, form) in (0..).zip(&lens.story.forms).skip(1) {
+            if form.is_command || form.arity() != arity {
+                continue;
+            }
+            let deed = Deed { form: index, actor, things: form.cast(things) };
+            if !self.fits(deed) {
+                continue;
+            }
+            let before = self.runner.reads.len();
+            let effects = self.try_values(deed)?;
+            if self.runner.reads[before..].iter().any(|&var| lens.variables.is_contents(var)) {
+                self.runner.reads.truncate(before);
+                answer.apart.push(deed);
+            } else {
+                effects.into_iter().for_each(|effect| merge(&mut answer.effects, effect));
+            }
+        }
+        Ok(answer)
+    }
+
+    /// Whether a deed's things are of the kinds that its form asks for.
+    pub(super) fn fits(&self, deed: Deed) -> bool {
+        let kinds = self.lens.story.forms[deed.form as usize].kinds.into_iter().zip(deed.things);
+        kinds.into_iter().all(|(kind, thing)| {
+            kind.is_none_or(|kind| self.lens.story.program().is_a(thing, kind))
+        })
+    }
+
+    /// The values to start from in a slot.
+    fn first_values(&mut self, deed: Deed, sort: Sort) -> Result<Vec<Given>, Halt> {
+        let (story, values) = (self.lens.story, &self.lens.values);
+        let mut ask = |function, arguments| self.runner.ask(&self.view, function, arguments);
+        let text = |number| values.text(number).to_string();
+        Ok(match sort {
+            Sort::Way => story.directions.clone().map(Given::Way).collect(),
+            Sort::Number => {
+                ask(story.rules.numbers, [NONE; 2])?.into_iter().map(Given::Number).collect()
+            }
+            Sort::Text => {
+                let about = [story.forms[deed.form as usize].verb, deed.things[0]];
+                let mut texts: Vec<_> =
+                    ask(story.rules.words, about)?.into_iter().map(text).map(Given::Text).collect();
+                if deed.form == BARE_LINE {
+                    texts.extend(
+                        ask(story.rules.answers, [NONE; 2])?
+                            .into_iter()
+                            .map(text)
+                            .map(Given::Answer),
+                    );
+                }
+                texts.push(Given::Text(story.strange_word.clone()));
+                texts
+            }
+        })
+    }
+
+    /// Does a deed with every value that could make a difference, as far as that can be told.
+    fn try_values(&mut self, deed: Deed) -> Result<Vec<Effect>, Halt> {
+        let story = self.lens.story;
+        let mut tuples = vec![Vec::new()];
+        for &(sort, _) in &story.forms[deed.form as usize].values {
+            let values = self.first_values(deed, sort)?;
+            let longer = |tuple: &Vec<Given>| {
+                values
+                    .iter()
+                    .map(|it| [&tuple[..], std::slice::from_ref(it)].concat())
+                    .collect::<Vec<_>>()
+            };
+            tuples = tuples.iter().flat_map(longer).collect();
+        }
+        let mut trial = Trial { suggested: tuples.into(), ..Trial::default() };
+        while let Some((values, is_guess)) = trial.next() {
+            let made = Arc::new(Move { deed, values });
+            self.runner.perform(&self.view, Task::Make(&made), |effect, tracer| {
+                trial.effects.extend(effect.map(|effect| (effect, is_guess)));
+                for (slot, given) in &tracer.typed.suggested {
+                    trial.suggested.push_back(varied(&made.values, *slot, given.clone()));
+                }
+                for &(slot, at) in &tracer.typed.escaped {
+                    trial.escape(&made.values, slot, at, &story.mentioned_numbers);
+                }
+            })?;
+        }
+        let (doubts, effects) = trial.finish();
+        doubts.into_iter().for_each(|(kind, at)| self.lens.doubt(Doubt::at(kind, &story.code, at)));
+        Ok(effects)
+    }
+}
+
+/// The search through what could be typed in one command.
+#[derive(Default)]
+struct Trial {
+    suggested: VecDeque<Vec<Given>>,
+    /// The neighbours of numbers that escaped. If these run out, the story has bounded them.
+    neighbours: VecDeque<Vec<Given>>,
+    tried: FxHashSet<Vec<Given>>,
+    /// With whether each came of a neighbour.
+    effects: Vec<(Effect, bool)>,
+    number_escape: Option<usize>,
+    text_escape: Option<usize>,
+    neighbours_tried: usize,
+}
+
+impl Trial {
+    fn next(&mut self) -> Option<(Vec<Given>, bool)> {
+        loop {
+            let (values, is_guess) = match self.suggested.pop_front() {
+                Some(values) => (values, false),
+                None if self.neighbours_tried < MOST_TYPED => (self.neighbours.pop_front()?, true),
+                None => return None,
+            };
+            if values.is_empty() || self.tried.insert(values.clone()) {
+                self.neighbours_tried += usize::from(is_guess);
+                return Some((values, is_guess));
+            }
+        }
+    }
+
+    fn escape(&mut self, values: &[Given], slot: Slot, at: usize, mentioned: &[Value]) {
+        let Some(&Given::Number(number)) = values.get(slot) else {
+            self.text_escape.get_or_insert(at);
+            return;
+        };
+        let with = |number| varied(values, slot, Given::Number(number));
+        if self.number_escape.replace(at).is_none() {
+            self.suggested.extend(mentioned.iter().copied().map(with));
+        }
+        let neighbours = [number.checked_add(1), number.checked_sub(1).filter(|&it| it != NONE)];
+        self.neighbours.extend(neighbours.into_iter().flatten().map(with));
+    }
+
+    fn finish(mut self) -> (Vec<(DoubtKind, usize)>, Vec<Effect>) {
+        let unbounded = self
+            .number_escape
+            .filter(|_| self.neighbours.iter().any(|it| !self.tried.contains(it)));
+        if unbounded.is_some() {
+            // No proof can come of it now, so only the guesses that led somewhere new are worth their states.
+            let mut courses = FxHashSet::default();
+            self.effects
+                .retain(|(effect, is_guess)| courses.insert(effect.marks.clone()) || !is_guess);
+        }
+        let doubts = [
+            unbounded.map(|at| (DoubtKind::Number, at)),
+            self.text_escape.map(|at| (DoubtKind::Text, at)),
+        ];
+        (doubts.into_iter().flatten().collect(), self.effects.into_iter().map(|it| it.0).collect())
+    }
+}
+
+fn varied(values: &[Given], slot: Slot, given: Given) -> Vec<Given> {
+    let mut values = values.to_vec();
+    values[slot] = given;
+    values
+}
