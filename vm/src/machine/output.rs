@@ -60,7 +60,9 @@ impl Output {
 
     fn paragraph(&mut self, text: &str) {
         if !self.prefix.is_empty() {
-            self.text.push_str(&without_controls(&self.prefix));
+            if !text.contains(self.prefix.trim_end_matches(|c: char| !c.is_alphanumeric())) {
+                self.text.push_str(&without_controls(&self.prefix));
+            }
             self.prefix.clear();
         }
         self.text.push_str(text.trim());

@@ -154,7 +154,9 @@ impl Parse<'_> {
         // Most words can be passed over by their first letter.
         let could_be = |word: &str| {
             let first = word.as_bytes()[0];
-            first.eq_ignore_ascii_case(&initial) || !(first | initial).is_ascii()
+            first.eq_ignore_ascii_case(&initial)
+                || !first.is_ascii_alphanumeric()
+                || !initial.is_ascii()
         };
         let mut words = words_in(&self.prose).peekable();
         while let Some(word) = words.next() {

@@ -136,11 +136,11 @@ impl Dictionary {
 
     /// The entry for a word, or for a phrase of several.
     pub fn enter(&mut self, text: &str) -> &mut Entry {
-        if let Some((first, _)) = text.split_once(' ') {
+        if let Some((first, _)) = text.split_once([' ']) {
             self.entry(Word::of(first)).jobs |= job::PHRASE;
             self.longest_phrase = self.longest_phrase.max(text.split(' ').count()).min(8);
         }
-        self.entry(Word::of_phrase(text.split(' ').map(Word::of)))
+        self.entry(Word::of_phrase(text.split([' ']).map(Word::of)))
     }
 
     pub fn entry(&mut self, word: Word) -> &mut Entry {

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use super::Parse;
 use super::dictionary::job;
+use super::layout::Layout;
 use super::leniency::Leniency;
-use super::problem::{Halt, Problem, Trouble, Wanted};
+use super::problem::{Halt, Problem, Trouble};
 use super::token::{HYPHENS, Span, unquoted};
 use super::word::{Word, folded};
 
@@ -172,14 +173,12 @@ impl<'a> Parse<'a> {
         let unread = tokens.len()
             - before.span.end.min(span.end.max(before.span.start + 1)).min(tokens.len());
         self.rewrite(self.bytes(span), text)?;
-        let outcome = self.read();
-        let progress = match outcome {
-            Ok(()) if self.plan.supplied.is_some() || self.is_bare_noun() => Progress::Loosely,
-            Ok(()) => Progress::Understood,
-            Err(Halt::Question(question)) if question.wanted == Wanted::Choice => {
-                Progress::Understood
-            }
-            Err(Halt::Question(_)) => Progress::Unfinished,
+        let progress = match self.find_readings() {
+            Ok(()) => match self.readings[0].layout {
+                Layout { empty_slots: 1.., .. } => Progress::Unfinished,
+                layout if layout.supplied.is_some() || self.is_bare_noun() => Progress::Loosely,
+                _ => Progress::Understood,
+            },
             Err(Halt::Problem(problem)) if problem.trouble == Trouble::TooInvolved => {
                 return Err(Halt::Problem(problem));
             }

@@ -69,6 +69,10 @@ impl Grammar {
     pub fn load(world: &World, dictionary: &mut Dictionary) -> Result<Grammar, LoadError> {
         let program = world.machine.program();
         let mut grammar = Grammar::default();
+        let count = program.image().grammar.len();
+        grammar.lines.reserve(count + 2);
+        grammar.parts.reserve(4 * count);
+        grammar.choices.reserve(8 * count);
         grammar.load_directions(world, dictionary)?;
         let keeps_library = program.constant("keepsLibrarySyntax", Shape::Bool)? == 1;
         let bare_noun = program.constant("bareNounVerb", Shape::Entity)?;
@@ -147,7 +151,7 @@ impl Grammar {
         let (sort, position) = match *token {
             GrammarToken::Words { choices: spelling, optional } => {
                 let start = self.choices.len();
-                self.choices.extend(string(spelling).split('/').map(Word::of));
+                self.choices.extend(string(spelling).split(['/']).map(Word::of));
                 return Part::Words(Words {
                     choices: start..self.choices.len(),
                     spelling,

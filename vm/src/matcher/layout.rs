@@ -127,8 +127,18 @@ impl Parse<'_> {
             return Ok(());
         }
         let count = self.tokens.len();
+        self.spend(count - at)?;
         for end in at + 1..=count {
-            if end == count || !rest.is_empty() {
+            let can_follow = match (rest.first(), self.tokens.get(end)) {
+                (None, next) => next.is_none(),
+                (Some(Part::Words(words)), next)
+                    if !words.optional && leeway == Leeway::Nothing =>
+                {
+                    next.is_some_and(|token| self.grammar.choices(words).contains(&token.word))
+                }
+                _ => true,
+            };
+            if can_follow {
                 self.open_spans.push(Span::new(at, end));
                 self.lay(rest, end, layout, leeway)?;
                 self.open_spans.pop();

@@ -33,8 +33,11 @@ impl Leniency {
         let mut verbs = Speller::default();
         let lines =
             (0..grammar.bare_noun).filter(|&line| grammar.line(line).origin != Origin::Command);
+        let mut learnt = FxHashSet::default();
         for part in lines.flat_map(|line| grammar.parts(line)) {
-            if let Part::Words(words) = part {
+            if let Part::Words(words) = part
+                && learnt.insert(words.spelling)
+            {
                 verbs.learn(machine.program().string(words.spelling));
             }
         }

@@ -39,20 +39,26 @@ pub struct Miss {
 impl Parse<'_> {
     /// Reads the command as it stands, and fills in the plan.
     pub(super) fn read(&mut self) -> Result<(), Halt> {
+        self.find_readings()?;
+        self.decide()
+    }
+
+    /// Finds at least one reading, with as little leeway as will serve.
+    pub(super) fn find_readings(&mut self) -> Result<(), Halt> {
         self.work.clear_reading();
         if self.tokens.is_empty() {
             return Err(Problem::new(Trouble::Blank, Span::default()).into());
         }
         self.lay_out(Leeway::Nothing)?;
         if self.read_layouts()? || self.read_line(self.grammar.order)? {
-            return self.decide();
+            return Ok(());
         }
         // "Take the clock key" must not become "take the clock from the key" because the clock key is elsewhere.
         if !self.names_something_elsewhere()? {
             for leeway in [Leeway::Preposition, Leeway::Slots] {
                 self.lay_out(leeway)?;
                 if self.read_layouts()? {
-                    return self.decide();
+                    return Ok(());
                 }
             }
         }
@@ -60,7 +66,7 @@ impl Parse<'_> {
             || self.tokens[0].is(job::LINK | job::OWNER)
             || self.names_something_near(0)?;
         if could_be_name && self.read_line(self.grammar.bare_noun)? {
-            self.decide()
+            Ok(())
         } else {
             Err(self.diagnose()?.into())
         }

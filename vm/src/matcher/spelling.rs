@@ -9,9 +9,8 @@ pub const MENDABLE: std::ops::RangeInclusive<usize> = 3..=32;
 
 /// The words of a text, as written. A hyphen parts two words, and an apostrophe does not.
 pub fn words_in(text: &str) -> impl Iterator<Item = &str> {
-    const APOSTROPHES: [char; 2] = ['\'', '’'];
-    let pieces = text.split(|c| !is_letter(c) && !APOSTROPHES.contains(&c));
-    pieces.map(|piece| piece.trim_matches(APOSTROPHES)).filter(|word| !word.is_empty())
+    text.split(|c| !is_letter(c) && !matches!(c, '\'' | '’'))
+        .filter(|word| word.contains(is_letter))
 }
 
 /// Files each word under itself and under every way of dropping one letter, so that finding

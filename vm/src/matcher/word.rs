@@ -14,9 +14,12 @@ impl Word {
     pub const NOTHING: Word = Word(0xcbf2_9ce4_8422_2325);
 
     pub fn of(text: &str) -> Word {
-        let mut word = Word::NOTHING;
-        fold(text, |letter| word = word.mixed(letter as u64));
-        word
+        let plain = |word: Word, byte: u8| {
+            byte.is_ascii_alphanumeric().then(|| word.mixed(byte.to_ascii_lowercase().into()))
+        };
+        text.bytes()
+            .try_fold(Word::NOTHING, plain)
+            .unwrap_or_else(|| Word::of_letters(folded(text).chars()))
     }
 
     pub fn of_letters(letters: impl Iterator<Item = char>) -> Word {
@@ -68,9 +71,6 @@ pub fn sigil(text: &str) -> Option<char> {
 }
 
 fn fold(text: &str, mut emit: impl FnMut(char)) {
-    if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        return text.bytes().for_each(|byte| emit(byte.to_ascii_lowercase() as char));
-    }
     if !text.contains(is_letter) {
         return text.chars().for_each(emit);
     }
