@@ -121,8 +121,18 @@ impl Strings {
 
     #[inline]
     pub(crate) fn try_get(&self, id: StringId) -> Option<&str> {
-        let span = span_of(&self.ends, id, |&end| end)?;
-        self.text.get(self.start + span.start..self.start + span.end)
+        self.text.get(self.span(id)?)
+    }
+
+    #[inline]
+    pub(crate) fn bytes(&self, id: StringId) -> Option<&[u8]> {
+        self.text.as_bytes().get(self.span(id)?)
+    }
+
+    #[inline]
+    fn span(&self, id: StringId) -> Option<Range<usize>> {
+        span_of(&self.ends, id, |&end| end)
+            .map(|span| self.start + span.start..self.start + span.end)
     }
 
     pub(crate) fn all(&self) -> &str {

@@ -92,7 +92,10 @@ impl State {
     }
 
     pub(super) fn push(&mut self, list: Value, more: &[Value]) -> Faulting<Value> {
-        self.splice(list, self.items(list)?.len(), 0, more)
+        match self.items(list)?.len() {
+            0 => self.spend(more.len() / ITEMS_PER_FUEL).map(|()| self.store.heap.new_object(more)),
+            end => self.splice(list, end, 0, more),
+        }
     }
 
     pub(super) fn push_all(&mut self, list: Value, more: Value) -> Faulting<Value> {

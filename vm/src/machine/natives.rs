@@ -17,13 +17,13 @@ fn number(checked: Option<Value>) -> Faulting<Value> {
     checked.filter(|&number| number != NONE).ok_or(FaultKind::Overflow)
 }
 
-// These are quicker than a call to compare memory, on the few letters of an article or an ending.
+// One byte rules out most articles and endings, for less than a call to compare memory.
 fn starts_with(text: &[u8], start: &[u8]) -> bool {
-    start.len() <= text.len() && text.iter().zip(start).all(|(a, b)| a == b)
+    start.is_empty() || (text.first() == start.first() && text.starts_with(start))
 }
 
 fn ends_with(text: &[u8], ending: &[u8]) -> bool {
-    text.len().checked_sub(ending.len()).is_some_and(|at| starts_with(&text[at..], ending))
+    ending.is_empty() || (text.last() == ending.last() && text.ends_with(ending))
 }
 
 impl State {

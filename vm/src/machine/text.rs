@@ -117,18 +117,14 @@ impl State {
         matches: impl Fn(&[u8], &[u8]) -> bool,
     ) -> Faulting<Option<usize>> {
         let heap = &self.store.heap;
-        let text = heap.text(text).or_bad()?;
-        for &candidate in heap.items(list).or_bad()? {
-            let candidate = heap.text(candidate).or_bad()?;
-            self.fuel -= 2 + (candidate.len() / BYTES_PER_FUEL) as i64;
-            if self.fuel < 0 {
-                return Err(FaultKind::Fuel);
-            }
-            if matches(text.as_bytes(), candidate.as_bytes()) {
-                return Ok(Some(candidate.len()));
-            }
+        let (text, candidates) = (heap.bytes(text).or_bad()?, heap.items(list).or_bad()?);
+        // No candidate is compared beyond the length of the text, so this is the most that the search can cost.
+        self.fuel -= candidates.len() as i64 * (2 + text.len() / BYTES_PER_FUEL) as i64;
+        if self.fuel < 0 {
+            return Err(FaultKind::Fuel);
         }
-        Ok(None)
+        let mut candidates = candidates.iter().filter_map(|&candidate| heap.bytes(candidate));
+        Ok(candidates.find(|candidate| matches(text, candidate)).map(<[u8]>::len))
     }
 
     pub(super) fn split(&mut self, text: Value, separator: Value) -> Faulting<Value> {

@@ -45,8 +45,9 @@ impl Comparer<'_> {
         if !are_texts || *self.fuel < 0 {
             return a.cmp(&b);
         }
-        let (a, b) = (self.heap.text(a), self.heap.text(b));
-        *self.fuel -= (a.map(str::len).min(b.map(str::len)).unwrap_or(0) / BYTES_PER_FUEL) as i64;
+        let (a, b) = (self.heap.bytes(a), self.heap.bytes(b));
+        *self.fuel -=
+            (a.map(<[u8]>::len).min(b.map(<[u8]>::len)).unwrap_or(0) / BYTES_PER_FUEL) as i64;
         a.cmp(&b)
     }
 }

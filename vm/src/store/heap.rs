@@ -106,6 +106,12 @@ pub(crate) struct Heap {
     allowance: isize,
 }
 
+/// Whether the collector could care about a value.
+#[inline]
+pub(super) fn may_be_handle(value: Value) -> bool {
+    value >= FIRST_OBJECT
+}
+
 #[inline]
 fn offset(value: Value, first: Value) -> usize {
     value.wrapping_sub(first) as u32 as usize
@@ -130,6 +136,15 @@ impl Heap {
         match self.texts.slots.get(offset(text, FIRST_TEXT)) {
             Some(made) => Some(made),
             None => self.program.image.strings.try_get(text as u32),
+        }
+    }
+
+    /// A text, without the cost of checking that it starts and ends between characters.
+    #[inline]
+    pub fn bytes(&self, text: Value) -> Option<&[u8]> {
+        match self.texts.slots.get(offset(text, FIRST_TEXT)) {
+            Some(made) => Some(made.as_bytes()),
+            None => self.program.image.strings.bytes(text as u32),
         }
     }
 
@@ -212,12 +227,12 @@ impl Heap {
         mem::take(&mut self.crowded)
     }
 
-    /// Frees what the roots do not lead to, and gives a measure of the work done.
-    pub(super) fn collect(&mut self, roots: impl Iterator<Item = Value>) -> usize {
+    /// Frees what the roots do not lead to, and adds a measure of this work to that of finding them.
+    pub(super) fn collect(&mut self, roots: impl Iterator<Item = Value>, mut work: usize) -> usize {
         self.objects.begin_marking();
         self.texts.begin_marking();
         let mut pending = Vec::new();
-        let mut work = self.objects.slots.len() + self.texts.slots.len();
+        work += self.objects.slots.len() + self.texts.slots.len();
         roots.for_each(|root| {
             work += 1;
             self.reach(root, &mut pending);
@@ -243,7 +258,7 @@ impl Heap {
 
     #[inline]
     fn reach(&mut self, value: Value, pending: &mut Vec<usize>) {
-        if value < FIRST_OBJECT {
+        if !may_be_handle(value) {
             return;
         }
         self.texts.reach(offset(value, FIRST_TEXT));

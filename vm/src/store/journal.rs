@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::heap::may_be_handle;
 use super::{JOURNALED, Store};
 use crate::image::{NONE, Value};
 use crate::limits::{UNDO_CHANGES, UNDO_TURNS};
@@ -31,9 +32,11 @@ impl Journal {
         self.start + self.entries.len() as Position
     }
 
-    /// Every value that rolling back could need.
+    /// Every handle that rolling back could need.
     pub fn values(&self) -> impl Iterator<Item = Value> {
-        self.entries.iter().flat_map(|&entry| match entry {
+        let matters =
+            |entry: &&Entry| !matches!(entry, &&Entry::Cell(_, old) if !may_be_handle(old));
+        self.entries.iter().filter(matters).flat_map(|&entry| match entry {
             Entry::Cell(_, old) => [old, NONE],
             Entry::Replaced { object, old, .. } | Entry::Removed { object, old, .. } => {
                 [object, old]

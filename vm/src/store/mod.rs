@@ -192,7 +192,8 @@ impl Store {
     /// Frees what neither the state, its history nor `roots` leads to, and gives a measure of the work done.
     pub fn collect(&mut self, roots: impl Iterator<Item = Value>) -> usize {
         let state = self.touched.iter().map(|(cell, _)| self.cells[cell.slot as usize] ^ cell.mask);
-        self.heap.collect(roots.chain(state).chain(self.journal.values()))
+        let history = self.journal.entries.len();
+        self.heap.collect(roots.chain(state).chain(self.journal.values()), history)
     }
 }
 
