@@ -1,5 +1,6 @@
 //! The largest of the repository's samples, which stands for a full-length game.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
@@ -17,9 +18,13 @@ pub struct Sample {
 
 impl Sample {
     pub fn largest() -> Result<Sample> {
-        let folders = fs::read_dir(repository("samples"))?;
-        let samples =
-            folders.map(|entry| Sample::read(entry?.path())).collect::<Result<Vec<_>>>()?;
+        // A folder with no source of its own, such as `recipes`, holds many stories.
+        let sources =
+            WalkDir::new(repository("samples")).min_depth(2).max_depth(2).into_iter().flatten();
+        let sources = sources.filter(|file| file.path().extension().is_some_and(|it| it == "adv"));
+        let folders: BTreeSet<_> =
+            sources.filter_map(|file| Some(file.path().parent()?.to_owned())).collect();
+        let samples = folders.into_iter().map(Sample::read).collect::<Result<Vec<_>>>()?;
         let size = |sample: &Sample| sample.sources.iter().map(String::len).sum::<usize>();
         Ok(samples.into_iter().max_by_key(size).ok_or("there is no sample")?)
     }
