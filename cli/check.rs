@@ -12,6 +12,7 @@ use crate::problem::{Problem, Result};
 use crate::report::{self, Format, Place, Record};
 use crate::story::{self, Story};
 use crate::text::{counted, printable};
+use crate::web;
 
 /// A story, and how to treat what the compiler says of it.
 #[derive(clap::Args)]
@@ -84,16 +85,24 @@ pub struct Build {
     /// Where to write it [default: named after the story, in its folder]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Write one HTML page that plays the story in a browser, in place of the image
+    #[arg(long)]
+    web: bool,
 }
 
 impl Build {
-    pub fn run(self) -> Result {
+    pub fn run(mut self) -> Result {
+        self.checked.story.for_page = self.web;
         let story = &self.checked.story;
         let image = self.checked.image()?;
-        let bytes = image.encode();
-        mem::forget(story::verify(image)?);
-        let named_after_story =
-            || story.folder().join(format!("{}.{}", story.name(), files::IMAGE));
+        let encoded = image.encode();
+        let program = story::verify(image)?;
+        let (bytes, extension) = match self.web {
+            true => (web::page(story, &program, &encoded)?.into_bytes(), web::EXTENSION),
+            false => (encoded, files::IMAGE),
+        };
+        mem::forget(program);
+        let named_after_story = || story.folder().join(format!("{}.{extension}", story.name()));
         let path = self.output.unwrap_or_else(named_after_story);
         files::write_output(&path, &bytes)?;
         if self.checked.format == Format::Human {

@@ -13,6 +13,7 @@ mod solve;
 mod story;
 mod test;
 mod text;
+mod web;
 
 use std::io::{self, Write};
 use std::path::PathBuf;

@@ -26,6 +26,9 @@ pub struct Story {
     pub path: PathBuf,
     #[arg(from_global)]
     pub library: Option<PathBuf>,
+    /// Compile the library's rules for a web page too.
+    #[arg(skip)]
+    pub for_page: bool,
 }
 
 /// The text of a story and its library.
@@ -96,9 +99,16 @@ impl Story {
             Loaded { sources, library_files: 0, paths, bytes: 0, unreadable: Vec::new() };
         if let Some(folder) = &self.library {
             for file in sources_under(folder)? {
-                if options.debug || !file.name.starts_with("debug/") {
+                if (options.debug || !file.name.starts_with("debug/"))
+                    && (self.for_page || !file.name.starts_with(advc_stdlib::PAGE_FOLDER))
+                {
                     loaded.add(format!("std/{}", file.name), &file.path)?;
                 }
+            }
+        } else if self.for_page {
+            for (name, text) in advc_stdlib::page_files() {
+                loaded.paths.push(name.into());
+                loaded.sources.add(name, text);
             }
         }
         loaded.library_files = loaded.paths.len();

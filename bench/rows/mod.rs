@@ -8,6 +8,7 @@ mod memory;
 mod play;
 mod sample;
 mod state;
+mod web;
 
 use crate::Result;
 use crate::figure::Figure;
@@ -23,6 +24,7 @@ pub fn all() -> Vec<Row> {
         state::ROWS,
         sample::ROWS,
         growth::ROWS,
+        web::ROWS,
     ]
     .concat()
 }

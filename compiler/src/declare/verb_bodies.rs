@@ -139,6 +139,11 @@ impl<'a> Model<'a> {
         let report = self.phase(verb, VerbPhase::Report, Duty::Reaction("`report`"));
         if effect.is_some() || on.is_some() || report.is_some() {
             self.verbs[verb].works = !matches!(on, Some(Step::Run(Code::Value(_), ..)));
+            self.put_if(
+                rule,
+                "ownWork",
+                self.verbs[verb].works && rule.origin.scope != Scope::LIBRARY,
+            );
             let reporting = [
                 Step::StopIf(self.core.report_handled),
                 report.unwrap_or(Step::Call(self.core.report_plainly)),

@@ -6,10 +6,12 @@ mod library;
 mod line;
 mod requests;
 mod telling;
+mod wording;
 
 use std::sync::Arc;
 
 pub use host::{Answer, Ending, Failure, Phrase, Reply, Request, Status};
+pub use wording::Intent;
 
 use self::history::History;
 use self::library::{Library, Wish};
