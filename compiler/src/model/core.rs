@@ -53,7 +53,10 @@ const PARTS: &[(&str, &str)] = &[
         "Verb",
         "name help takes meta typeable targetSlot itemSlot toolSlot needsValues effect partner",
     ),
-    ("Verb", "everywhere phrase ownWork fallbackActs fits applies check work fallback flagOf setFlag"),
+    (
+        "Verb",
+        "everywhere phrase ownWork fallbackActs fits applies check work fallback flagOf setFlag",
+    ),
     ("Pattern", "commands"),
     ("Handler", "source verb phase role tier plain onlySpeaks anyActor applies check run"),
     ("Command", "source patterns phrase help priority takes available matches run"),
