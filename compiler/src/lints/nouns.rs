@@ -13,8 +13,15 @@ type Words<'a> = FxHashSet<&'a str>;
 struct Lexicon<'a> {
     nouns: Words<'a>,
     articles: Words<'a>,
+    /// Words that start a phrase whose noun is plural.
+    counts: Words<'a>,
     /// Words that end a noun phrase.
     boundaries: Words<'a>,
+    verbs: Words<'a>,
+    copulas: Words<'a>,
+    pronouns: Words<'a>,
+    /// A word and a noun, joined by a hyphen, that together are no such thing.
+    idioms: Words<'a>,
     /// Words after which a sentence speaks of things that may not be there.
     hedges: Words<'a>,
     /// Words that make a whole sentence about an exit or another place.
@@ -23,43 +30,74 @@ struct Lexicon<'a> {
 }
 
 impl<'a> Lexicon<'a> {
+    fn stems<'w>(&self, word: &'w str) -> impl Iterator<Item = &'w str> {
+        let singulars = self.plural_endings.iter().filter_map(|ending| word.strip_suffix(ending));
+        std::iter::once(word).chain(singulars)
+    }
+
     /// The noun that a word is, or is the plural of.
     fn noun(&self, word: &str) -> Option<&'a str> {
-        let singulars = self.plural_endings.iter().filter_map(|ending| word.strip_suffix(ending));
-        std::iter::once(word).chain(singulars).find_map(|stem| self.nouns.get(stem).copied())
+        self.stems(word).find_map(|stem| self.nouns.get(stem).copied())
     }
 
     /// The last word of each noun phrase that says that something is there, with the noun that it is.
-    fn nouns_in<'t>(&self, sentence: &'t str) -> Vec<(&'t str, &'a str)> {
+    fn nouns_in<'t>(&self, sentence: &'t str, opens_description: bool) -> Vec<(&'t str, &'a str)> {
+        let pieces: Vec<_> = sentence.split_whitespace().collect();
+        let words: Vec<_> = (pieces.iter())
+            .map(|piece| piece.trim_matches(|letter: char| !letter.is_alphanumeric()))
+            .collect();
+        let lower: Vec<_> = words.iter().map(|word| word.to_lowercase()).collect();
+        let is = |list: &Words, at: usize| lower.get(at).is_some_and(|it| list.contains(&**it));
+        let find = |list: &Words| (0..words.len()).find(|at| is(list, *at));
+        if find(&self.elsewhere).is_some() {
+            return Vec::new();
+        }
+        let plain = find(&self.hedges).unwrap_or(words.len());
+        let ends_phrase = [
+            &self.articles,
+            &self.counts,
+            &self.boundaries,
+            &self.verbs,
+            &self.copulas,
+            &self.pronouns,
+        ];
+        let has_verb = find(&self.copulas).is_some()
+            || lower.iter().any(|word| self.stems(word).any(|stem| self.verbs.contains(stem)));
         let mut found = Vec::new();
-        let (mut phrase, mut is_hedged): (Option<Vec<&str>>, _) = (None, false);
-        let mut lower = String::new();
-        for piece in sentence.split_whitespace().chain([","]) {
-            let word = piece.trim_matches(|letter: char| !letter.is_alphanumeric());
-            lower.clear();
-            lower.extend(word.chars().flat_map(char::to_lowercase));
-            let is_article = self.articles.contains(lower.as_str());
-            if self.elsewhere.contains(lower.as_str()) {
-                return Vec::new();
+        for start in (0..plain).filter(|at| is(&self.articles, *at) || is(&self.counts, *at)) {
+            let mut end = start + 1;
+            while end < plain && !words[end].is_empty() && !ends_phrase.iter().any(|it| is(it, end))
+            {
+                end += 1;
+                if !pieces[end - 1].ends_with(words[end - 1]) && self.noun(words[end - 1]).is_some()
+                {
+                    break;
+                }
             }
-            is_hedged |= self.hedges.contains(lower.as_str());
-            let ends_phrase = is_article
-                || is_hedged
-                || word.is_empty()
-                || self.boundaries.contains(lower.as_str());
-            phrase.iter_mut().filter(|_| !ends_phrase).for_each(|phrase| phrase.push(word));
-            if ends_phrase || (!piece.ends_with(word) && self.noun(word).is_some()) {
-                found.extend(phrase.take().and_then(|phrase| self.head(&phrase)));
-            }
-            if is_article && !is_hedged {
-                phrase = Some(Vec::new());
+            let Some((head, noun)) = self.head(&words[start + 1..end]) else { continue };
+            let head = start + 1 + head;
+            // "Two minutes' notice" counts something else.
+            let is_miscounted = is(&self.counts, start) && words[head] == noun;
+            let is_idiom = self.idioms.contains(format!("{}-{noun}", lower[head - 1]).as_str());
+            // "The roof is a boat" and an opening "A white drum, smelling of polish" rename what is there.
+            let is_predicate = start > 1
+                && is(&self.copulas, start - 1)
+                && (is(&self.articles, 0) || is(&self.pronouns, 0));
+            let is_the_room = opens_description
+                && start == 0
+                && !has_verb
+                && end < words.len()
+                && !is(&self.articles, end)
+                && !is(&self.articles, end + 1);
+            if !(is_miscounted || is_idiom || is_predicate || is_the_room) {
+                found.push((words[head], noun));
             }
         }
         found
     }
 
-    /// The noun that the words after an article are about: "old iron gate hangs" is about a gate.
-    fn head<'t>(&self, phrase: &[&'t str]) -> Option<(&'t str, &'a str)> {
+    /// The noun that the words after an article are about, and where: "old iron gate hangs" is about a gate.
+    fn head(&self, phrase: &[&str]) -> Option<(usize, &'a str)> {
         let first = phrase.iter().take(4).position(|word| self.noun(word).is_some())?;
         // A plural after a noun is as likely a verb: "a lamp lights", "the path forks".
         let compound =
@@ -73,7 +111,7 @@ impl<'a> Lexicon<'a> {
                 [next] => !is_inflected(next) || self.noun(next).is_some(),
                 _ => true,
             };
-        Some((*head, self.noun(head)?)).filter(|_| !is_modifier)
+        Some((first + compound, self.noun(head)?)).filter(|_| !is_modifier)
     }
 }
 
@@ -96,6 +134,11 @@ impl<'a> Linter<'_, 'a> {
             nouns: self.word_list("concreteNouns"),
             articles: self.word_list("proseArticles"),
             boundaries: self.word_list("proseBoundaries"),
+            counts: self.word_list("proseCounts"),
+            verbs: self.word_list("proseVerbs"),
+            copulas: self.word_list("proseCopulas"),
+            pronouns: self.word_list("prosePronouns"),
+            idioms: self.word_list("proseIdioms"),
             hedges: self.word_list("proseHedges"),
             elsewhere: self.word_list("proseElsewhere"),
             plural_endings: self.word_list("prosePlurals"),
@@ -106,6 +149,7 @@ impl<'a> Linter<'_, 'a> {
             else {
                 continue;
             };
+            let mut is_opening = true;
             walk::any_part(description, &mut |part| {
                 if let Part::Prose(_, span) = part {
                     let source = self.model.sources.text(*span);
@@ -114,7 +158,9 @@ impl<'a> Linter<'_, 'a> {
                         .split("\\\"")
                         .step_by(2)
                         .flat_map(|prose| prose.split(['.', '!', '?', ';']));
-                    for (word, noun) in sentences.flat_map(|sentence| lexicon.nouns_in(sentence)) {
+                    for (word, noun) in sentences.flat_map(|sentence| {
+                        lexicon.nouns_in(sentence, std::mem::take(&mut is_opening))
+                    }) {
                         let start =
                             span.start + (word.as_ptr() as usize - source.as_ptr() as usize) as u32;
                         mentions.push((room, noun, Span { start, end: start + word.len() as u32 }));
