@@ -31,9 +31,9 @@ const STYLES: &str = page_files!("text.css" "layout.css" "controls.css");
 
 /// They become one module, so no two may declare the same name. Only the last does anything as it loads.
 const SCRIPTS: &str = page_files!(
-    "autosave.js" "bytes.js" "clicks.js" "dom.js" "gestures.js" "labels.js" "log.js" "machine.js"
-    "map.js" "mentions.js" "menu.js" "panels.js" "play.js" "prompt.js" "saves.js" "session.js"
-    "settings.js" "shelf.js" "unpack.js" "main.js"
+    "autosave.js" "bytes.js" "clicks.js" "dom.js" "gestures.js" "grid.js" "labels.js" "log.js"
+    "machine.js" "map.js" "mentions.js" "menu.js" "panels.js" "play.js" "prompt.js" "saves.js"
+    "session.js" "settings.js" "shelf.js" "unpack.js" "main.js"
 );
 
 /// The only code that is not compressed.

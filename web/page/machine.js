@@ -1,4 +1,5 @@
 // The VM, in WebAssembly. web/player/src/message.rs is the other end.
+import { reasonFor } from "./labels.js";
 
 /**
  * @typedef {object} ModuleExports
@@ -27,7 +28,13 @@ export class Machine {
    */
   static async load(module, image, seed) {
     const machine = new Machine((await WebAssembly.instantiate(module)).instance);
-    machine.#send({ load: { seed } }, image);
+    try {
+      machine.#send({ load: { seed } }, image);
+    } catch (cause) {
+      // advc loaded this very image before it wrote the page.
+      const advice = "The advc that wrote this page has a stale web/advc.wasm.gz. Run web/rebuild, and build advc again.";
+      throw new Error(`${reasonFor(cause)}. ${advice}`, { cause });
+    }
     return machine;
   }
 

@@ -1,5 +1,5 @@
 // The menu of verbs that opens beside a thing.
-import { button, byId } from "./dom.js";
+import { button, byId, element } from "./dom.js";
 import { label } from "./labels.js";
 
 /** @typedef {{ text: string, choose: () => void }} MenuEntry */
@@ -26,13 +26,16 @@ export class Menu {
   open(anchor, entries, more) {
     const item = (/** @type {string} */ text, /** @type {() => void} */ press, className = "") =>
       button(text, press, { role: "menuitem", tabindex: -1, class: className });
-    const items = entries.map(({ text, choose }) => item(text, () => {
+    const itemFor = (/** @type {MenuEntry} */ { text, choose }) => item(text, () => {
       this.#close();
       choose();
-    }));
+    });
+    const items = entries.map(itemFor);
     const showMore = () => {
-      this.open(anchor, [...entries, ...more], []);
-      this.#items()[entries.length].focus();
+      const rest = more.toSorted((one, other) => one.text.localeCompare(other.text)).map(itemFor);
+      items.at(-1)?.replaceWith(element("div", { role: "group", "aria-label": label("More") }, rest));
+      this.#placeBeside(anchor.getBoundingClientRect());
+      rest[0].focus();
     };
     if (more.length > 0) items.push(item(label("More"), showMore, "more"));
     if (items.length === 0) return;

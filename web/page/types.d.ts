@@ -1,4 +1,4 @@
-// The shapes that cross from Rust: cli/web.rs, web/player, and the records of the library's pointing/page/.
+// The shapes that cross from Rust: cli/web, web/player, and the records of the library's pointing/page/.
 
 /** A thing, verb or direction, by its number in the image. */
 type Entity = number;
@@ -61,6 +61,7 @@ interface PageView {
   sentence: Action | null;
 }
 interface Click { attempt: Action | null; menu: Button[]; more: Button[]; answer: string }
+interface Point { x: number; y: number }
 interface MapRoom { room: Entity; name: string; paths: { bearing: number; to: Entity | null }[]; attempt: Action | null }
 
 /** What the library answers, by the name of its export. */

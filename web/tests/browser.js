@@ -34,8 +34,10 @@ export class Player {
     await this.ready();
   }
 
-  ready() {
-    return this.page.locator("#command:enabled").waitFor();
+  /** Waits for the prompt, and fails with the page's own words if it will not come. */
+  async ready() {
+    await this.page.locator("#command:enabled, #log > .notice").waitFor();
+    assert(await this.input.isEnabled(), await this.page.locator("#log").innerText());
   }
 
   /**

@@ -5,7 +5,7 @@ import { launch, Player } from "./browser.js";
 /** @import { TestContext } from "node:test" */
 /** @import { BrowserContextOptions } from "playwright-core" */
 
-const browser = await launch();
+export const browser = await launch();
 after(() => browser.close());
 
 /**

@@ -128,3 +128,35 @@ test("the map has only the rooms visited, in their places, and leads back to the
   await player.button("map", "Hall").press("Enter");
   assert.equal(await player.page.locator("#status-left").textContent(), "Hall");
 });
+
+test("where rooms would share a place on the map, each way still lies true and runs under no other room", async (t) => {
+  const player = await open(t, pageOf(hall(`
+    extend hall { exit east <-> quay; exit northeast <-> lane; exit up <-> loft }
+    room quay "Quay" { exit north <-> office }
+    room lane "Lane" { exit north <-> yard }
+    room office "Office"
+    room yard "Yard"
+    room loft "Loft"`)));
+  await player.type("u", "d", "ne", "n", "s", "sw", "e", "n");
+  const survey = async () => {
+    await player.press("Map");
+    const found = await player.page.locator("#map svg").evaluate((map) => {
+      const boxes = [...map.querySelectorAll("rect")].map((box) => ({ box, name: box.previousSibling?.textContent ?? "" }));
+      const touched = (/** @type {SVGPathElement} */ path) => {
+        const points = Array.from({ length: 101 }, (_, step) => path.getPointAtLength((path.getTotalLength() * step) / 100));
+        return boxes.filter(({ box }) => points.some((point) => box.isPointInFill(point))).map(({ name }) => name).sort().join(" ");
+      };
+      const places = boxes.map(({ box, name }) => [name, { x: box.x.baseVal.value, y: box.y.baseVal.value }]);
+      return { joined: [...map.querySelectorAll("path")].map(touched).sort(), places: Object.fromEntries(places) };
+    });
+    await player.page.keyboard.press("Escape");
+    return found;
+  };
+  const { joined, places } = await survey();
+  assert.deepEqual(joined, ["Hall Lane", "Hall Loft", "Hall Quay", "Lane Yard", "Office Quay"]);
+  const bearing = (/** @type {string} */ from, /** @type {string} */ to) =>
+    ["x", "y"].map((axis) => Math.sign(places[to][axis] - places[from][axis]));
+  assert.deepEqual([bearing("Quay", "Office"), bearing("Hall", "Lane"), bearing("Lane", "Yard")], [[0, -1], [1, -1], [0, -1]]);
+  await player.type("s", "w", "u");
+  assert.deepEqual((await survey()).places, places);
+});

@@ -1,10 +1,11 @@
 // Reading and typing.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { test } from "node:test";
-import { open } from "./fixture.js";
+import { PHONE, Player } from "./browser.js";
+import { browser, open } from "./fixture.js";
 import { folder, hall, pageOf, sample } from "./stories.js";
 
 const cloak = pageOf(sample("cloak"));
@@ -104,4 +105,22 @@ test("a long game keeps only its last turns on the page, and all of them in the 
   assert.equal(await player.page.locator("#log .turn").count(), 100);
   await player.press("Saves");
   assert.equal(String(await player.download("Download the transcript")).split("\n>wait\n").length, 251);
+});
+
+test("the panels make way for a phone's keyboard", async (t) => {
+  const player = await open(t, cloak, PHONE);
+  await player.input.tap();
+  assert(await player.exit("west").isVisible());
+  await player.page.setViewportSize({ ...PHONE.viewport, height: 420 });
+  assert(await player.exit("west").isHidden());
+  await player.page.locator("#status").tap();
+  assert(await player.exit("west").isVisible());
+});
+
+test("a module that cannot read the image is said to be stale", async (t) => {
+  const page = new URL(pageOf(hall("")));
+  writeFileSync(page, readFileSync(page, "utf8").replace(/"image":\{"digits":"[^"]*","length":\d+\}(.*"script":(\{"digits":"[^"]*","length":\d+\}))/u, '"image":$2$1'));
+  const player = new Player(await browser.newPage());
+  t.after(() => player.page.close());
+  await assert.rejects(player.visit(page.href), /could not start.*stale.*Run web\/rebuild/u);
 });
