@@ -55,7 +55,7 @@ const PARTS: &[(&str, &str)] = &[
     ),
     (
         "Verb",
-        "everywhere phrase ownWork fallbackActs fits applies check work fallback flagOf setFlag",
+        "everywhere phrase ownWork fallbackActs fits applies check works work fallback flagOf setFlag",
     ),
     ("Pattern", "commands"),
     ("Handler", "source verb phase role tier plain onlySpeaks anyActor applies check run"),

@@ -110,22 +110,42 @@ impl Parse<'_> {
             _ if candidates.is_empty() => return Ok(Vec::new()),
             Quantity::All => return self.sweep(draft, noun, &candidates),
             Quantity::Every if draft.reading.many[draft.role as usize] => None,
-            Quantity::One | Quantity::Every => return self.choose_one(draft, candidates),
+            Quantity::One => return self.choose_one(draft, candidates),
+            Quantity::Every => return self.choose_sample(draft, &candidates),
             Quantity::Count(count) => Some(count),
         };
         let mut ranked = self.rank(draft, &candidates)?;
-        // If nothing can work, the player should hear why not.
         if ranked.iter().any(|&(likelihood, _)| likelihood > 0) {
             ranked.retain(|&(likelihood, _)| likelihood > 0);
             if wanted.is_some_and(|wanted| ranked.len() < wanted) {
                 self.plan.notes.push(Note::Shortfall(ranked.len()));
             }
+        } else {
+            // If nothing can work, the player should hear why not, once for each sort of thing.
+            self.keep_one_of_each_name(&mut ranked);
         }
         if let Some(wanted) = wanted {
-            ranked.sort_by_key(|&(likelihood, _)| Reverse(likelihood));
+            ranked.sort_by_key(|&(likelihood, it)| Reverse((likelihood, it.exact)));
             ranked.truncate(wanted);
         }
         Ok(ranked.into_iter().map(|(_, candidate)| candidate.thing).collect())
+    }
+
+    /// The thing that stands for a plural, where the verb takes only one.
+    fn choose_sample(
+        &mut self,
+        draft: Draft,
+        candidates: &[Candidate],
+    ) -> Result<Vec<Value>, Halt> {
+        let mut ranked = self.rank(draft, candidates)?;
+        ranked.sort_by_key(|&(likelihood, _)| Reverse(likelihood));
+        self.keep_one_of_each_name(&mut ranked);
+        self.choose_one(draft, ranked.into_iter().map(|(_, candidate)| candidate).collect())
+    }
+
+    fn keep_one_of_each_name(&self, ranked: &mut Vec<(i32, Candidate)>) {
+        let mut names = FxHashSet::default();
+        ranked.retain(|(_, it)| names.insert(self.names.of(it.thing).and_then(|name| name.key)));
     }
 
     fn sweep(

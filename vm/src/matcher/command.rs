@@ -63,14 +63,12 @@ impl Parse<'_> {
 
     /// Ends the command before this token, and moves what follows the separators to the front of `rest`.
     fn cut(&mut self, mut end: usize) {
-        let work = &mut *self.work;
         let next =
-            work.tokens[end..].iter().find(|token| !token.is(job::STOP | job::THEN | job::AND));
-        if let Some(next) = next {
-            let separator = if work.rest.is_empty() { "" } else { ". " };
-            work.rest.insert_str(0, separator);
-            work.rest.insert_str(0, &work.text[next.start as usize..]);
+            self.tokens[end..].iter().find(|token| !token.is(job::STOP | job::THEN | job::AND));
+        if let Some(later) = next.map(|next| self.text[next.start as usize..].to_owned()) {
+            self.postpone(&later);
         }
+        let work = &mut *self.work;
         while end > 1 && work.tokens[end - 1].is(job::AND) {
             end -= 1;
         }
@@ -118,6 +116,9 @@ impl Parse<'_> {
                 }
                 Err(halt) => return Err(halt),
             };
+            if problem.trouble == Trouble::SeveralThings && self.split_list(problem.span)? {
+                continue;
+            }
             if let Some(joiner) = self.joined_command()? {
                 self.split_at(joiner, &problem)?;
             } else if repairs < MAX_REPAIRS && self.repair(&mut problem)? {
@@ -149,6 +150,25 @@ impl Parse<'_> {
         noun.map_or(Ok(()), |noun| {
             self.rewrite(self.text.len()..self.text.len(), &format!(" {noun}"))
         })
+    }
+
+    /// Makes two commands of "read the note and the map", for a verb that takes no list.
+    fn split_list(&mut self, list: Span) -> Result<bool, Halt> {
+        let Ok(nouns) = self.noun_list(list, Among::Near)? else { return Ok(false) };
+        let [first, second, ..] = &self.nouns[nouns.clone()] else { return Ok(false) };
+        if self.nouns[nouns].iter().any(|noun| noun.excluded) {
+            return Ok(false);
+        }
+        let [whole, first, second] = [list, first.span, second.span].map(|span| self.bytes(span));
+        let later = format!("{}{}", &self.text[..first.start], &self.text[second.start..]);
+        self.postpone(&later.replace(SEAM, " "));
+        self.rewrite(first.end..whole.end, "").map(|()| true)
+    }
+
+    /// Puts a command at the front of `rest`.
+    fn postpone(&mut self, command: &str) {
+        let separator = if self.rest.is_empty() { "" } else { ". " };
+        self.rest.insert_str(0, &format!("{command}{separator}"));
     }
 
     /// The AND or comma, if any, after which a second command starts.

@@ -43,12 +43,19 @@ impl Parse<'_> {
             }
             // A slot for a value takes any words, so only its first counts as progress.
             let is_value = matches!(problem.trouble, Trouble::NotADirection | Trouble::NotANumber);
-            let progress = if is_value { problem.span.start + 1 } else { problem.span.end };
             let guessed = miss.layout.supplied.is_some() || miss.layout.empty_slots > 0;
+            let progress = match problem.trouble {
+                _ if is_value => problem.span.start + 1,
+                Trouble::SeveralThings if !guessed => self.tokens.len(),
+                _ => problem.span.end,
+            };
             let (speech, looks_far) = (self.speech_in(&miss.layout), miss.looks_far);
             let is_telling = problem.trouble > Trouble::NotADirection;
-            let merit =
-                (progress, is_telling, !guessed, problem.trouble, miss.layout.literals, looks_far);
+            let merit = (
+                !(is_value && guessed),
+                (progress, is_telling, !guessed),
+                (problem.trouble, miss.layout.literals, looks_far),
+            );
             if best.as_ref().is_none_or(|(best, _)| merit > *best) {
                 best = Some((merit, Problem { attempt, speech, looks_far, ..problem }));
             }

@@ -8,7 +8,7 @@ use super::dictionary::job;
 use super::layout::Layout;
 use super::leniency::Leniency;
 use super::problem::{Halt, Problem, Trouble};
-use super::token::{HYPHENS, Span, unquoted};
+use super::token::{APOSTROPHES, HYPHENS, Span, unquoted};
 use super::word::{Word, folded};
 
 /// How well a rewritten command reads.
@@ -50,14 +50,76 @@ impl<'a> Parse<'a> {
             }
         }
         let last = Span::at(whole.end - 1);
-        if last.start > 0 && !self.starts_command(0)? && self.starts_command(last.start)? {
+        if last.start > 0
+            && !self.starts_command(0)?
+            && self.starts_command(last.start)?
+            && (self.tokens[0].is(job::ARTICLE) || self.is_known_noun(0)?)
+            && !self.names_something_near(last.start)?
+        {
             let verb_first =
                 format!("{} {}", self.spelling(last), self.spelling(whole.to(last.start)));
             if self.apply((whole, verb_first, Progress::Loosely), problem)? {
                 return Ok(true);
             }
         }
-        self.mend_spelling(problem)
+        if self.mend_spelling(problem)? || self.supply_comma(problem)? {
+            return Ok(true);
+        }
+        for at in whole.from(1).range().filter(|at| !problem.speech.range().contains(at)) {
+            if let Some(repair) = self.last_resort(at)?
+                && self.apply(repair, problem)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Takes "Ann open the door" for an order.
+    fn supply_comma(&mut self, problem: &Problem) -> Result<bool, Halt> {
+        if self.starts_command(0)? || self.tokens.iter().any(|token| token.is(job::COMMA)) {
+            return Ok(false);
+        }
+        for at in 1..self.tokens.len() {
+            if !self.names_something_near(at - 1)? {
+                break;
+            }
+            if self.starts_command(at)? && !self.names_something_near(at)? {
+                let name = format!("{},", self.spelling(Span::at(at - 1)));
+                return self.apply((Span::at(at - 1), name, Progress::Understood), problem);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Drops a stray particle, or takes a part that the story lacks to mean the whole.
+    fn last_resort(&mut self, at: usize) -> Result<Option<Repair>, Halt> {
+        let (leniency, before, token) = (self.leniency(), self.tokens[at - 1], self.tokens[at]);
+        let (span, text) = if leniency.stray_words.contains(&token.word) {
+            (Span::at(at), "")
+        } else if !leniency.part_words.contains(&token.word) || self.names_something_near(at)? {
+            return Ok(None);
+        } else if self.tokens.get(at + 1).is_some_and(|next| next.is(job::OF)) {
+            let articles = self.tokens[1..at].iter().rev().take_while(|it| it.is(job::ARTICLE));
+            (Span::new(at - articles.count(), at + 2), "")
+        } else if before.owner.is_some() {
+            (
+                Span::new(at - 1, at + 1),
+                self.spelling(Span::at(at - 1)).split(APOSTROPHES).next().unwrap_or(""),
+            )
+        } else if before.is(job::OWNER) {
+            let referent = self.dictionary.get(before.word).map(|entry| entry.referent);
+            let Some((_, pronoun)) = leniency.pronouns.iter().find(|(of, _)| Some(*of) == referent)
+            else {
+                return Ok(None);
+            };
+            (Span::new(at - 1, at + 1), pronoun.as_str())
+        } else if at > 3 && before.is(job::ARTICLE) && self.tokens[at - 2].is(job::PLACE) {
+            (Span::new(at - 2, at + 1), "")
+        } else {
+            return Ok(None);
+        };
+        Ok(Some((span, text.to_owned(), Progress::Loosely)))
     }
 
     fn apply(&mut self, (span, text, needed): Repair, problem: &Problem) -> Result<bool, Halt> {
@@ -147,7 +209,15 @@ impl<'a> Parse<'a> {
                 repairs.push((here, String::new(), Progress::Further));
             }
         }
-        if self.tokens.len() > 1 && self.looks_like_filler(at) && !self.is_known_noun(at)? {
+        // "Tally coins" starts with a verb that the story lacks, and not with an adverb.
+        let is_verb = at == 0
+            && !self.starts_command(1)?
+            && !self.tokens.get(1).is_some_and(|next| next.is(job::FILLER | job::COMMA | job::AND));
+        if self.tokens.len() > 1
+            && !is_verb
+            && self.looks_like_filler(at)
+            && !self.is_known_noun(at)?
+        {
             repairs.push((
                 here,
                 String::new(),

@@ -83,7 +83,10 @@ impl Parse<'_> {
             Part::Slot(_) => {
                 // A slot that comes first and is empty would make every command an unfinished one.
                 if leeway == Leeway::Slots && at > 0 {
-                    self.lay_empty(rest, at, layout)?;
+                    // "Show the apron to whom?" is a better question than "show the apron whom?"
+                    let follows_slot = self.open_spans.last().is_some_and(|span| span.end == at);
+                    let omitted_rank = if follows_slot { u16::MAX } else { layout.omitted_rank };
+                    self.lay_empty(rest, at, Layout { omitted_rank, ..layout })?;
                 }
                 return self.lay_slot(rest, at, layout, leeway);
             }

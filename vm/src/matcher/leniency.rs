@@ -6,7 +6,7 @@ use super::dictionary::{text_list, text_map};
 use super::grammar::{Grammar, Part};
 use super::spelling::{Keyboard, Speller, words_in};
 use super::word::{Word, folded};
-use crate::image::Origin;
+use crate::image::{Origin, Value};
 use crate::{LoadError, Machine, Shape};
 
 /// It is gathered at the first mistake, to keep start-up short.
@@ -14,6 +14,10 @@ pub struct Leniency {
     pub verbs: Speller,
     pub keyboard: Keyboard,
     pub real_words: FxHashSet<Word>,
+    pub stray_words: FxHashSet<Word>,
+    pub part_words: FxHashSet<Word>,
+    /// Each pronoun, after what it refers to.
+    pub pronouns: Vec<(Value, String)>,
     pub equivalents: FxHashMap<Word, String>,
     pub adverb_endings: Vec<String>,
     /// The verb that a quotation by itself is given to.
@@ -23,7 +27,7 @@ pub struct Leniency {
 impl Leniency {
     /// Checks that `gather` will find what it needs.
     pub fn check(machine: &Machine) -> Result<(), LoadError> {
-        ["keyboardRows", "realWords", "adverbEndings", "speechWords"]
+        ["keyboardRows", "realWords", "adverbEndings", "speechWords", "strayWords", "partWords"]
             .iter()
             .try_for_each(|name| text_list(machine, name).map(drop))
     }
@@ -45,10 +49,15 @@ impl Leniency {
         let small_words = ["articleWords", "allWords", "andWords", "exceptWords", "thenWords"];
         small_words.into_iter().flat_map(list).for_each(|word| verbs.learn(word));
         let equivalents = text_map(machine, "equivalentWords", &Shape::Text).into_iter().flatten();
+        let pronouns = text_map(machine, "pronounWords", &Shape::Enum).into_iter().flatten();
+        let set = |name| list(name).flat_map(words_in).map(Word::of).collect();
         Leniency {
             verbs,
             keyboard: Keyboard::new(list("keyboardRows")),
-            real_words: list("realWords").flat_map(words_in).map(Word::of).collect(),
+            real_words: set("realWords"),
+            stray_words: set("strayWords"),
+            part_words: set("partWords"),
+            pronouns: pronouns.map(|(word, referent)| (referent, word.to_owned())).collect(),
             equivalents: equivalents
                 .map(|(word, other)| {
                     (Word::of_phrase(word.split(' ').map(Word::of)), machine.text(other).to_owned())

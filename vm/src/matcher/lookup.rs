@@ -101,6 +101,7 @@ impl Parse<'_> {
 
     fn look_up_form(&mut self, span: Span, among: Among, form: Form) -> Result<(), Halt> {
         self.inflected.clear();
+        self.spend(self.among(among).len() * span.len())?;
         if form != Form::Typed {
             for at in span.range() {
                 let work = &mut *self.work;
@@ -116,19 +117,31 @@ impl Parse<'_> {
                     work.inflected.extend(irregular.map(|&(_, singular)| (at, singular)));
                 }
             }
+            let mut inflected = std::mem::take(&mut self.inflected);
+            inflected.retain(|&(_, word)| {
+                self.among(among)
+                    .iter()
+                    .any(|&(_, place)| self.names.get(place).find(word).is_some())
+            });
+            self.inflected = inflected;
             if self.inflected.is_empty() {
                 return Ok(());
             }
         }
-        self.spend(self.among(among).len() * (1 + self.inflected.len()))?;
         let mut candidates = std::mem::take(&mut self.candidates);
         let tokens = &self.tokens[span.range()];
         // A word like "of" or "all" names a thing only if the whole of its name is typed.
         let needs_whole = tokens[tokens.len() - 1].is(job::LINK)
             && tokens.iter().all(|token| token.is(job::LINK))
             || matches!(tokens, [only] if only.is(job::ALL | job::PRONOUN | job::REFLEXIVE));
+        let is_fixed = |at: &usize| self.inflected.iter().all(|(inflected, _)| inflected != at);
+        let fixed =
+            span.range().filter(is_fixed).fold(0, |bits, at| bits | self.tokens[at].word.bit());
         'things: for &(thing, place) in self.among(among) {
             let name = self.names.get(place);
+            if name.sieve & fixed != fixed {
+                continue;
+            }
             let (mut fit, mut bits, mut inflected) = (Fit::Modifier, 0, false);
             for (at, token) in span.range().zip(tokens) {
                 let mut found = name.find(token.word).map(|known| (known.fit, known.bit));

@@ -25,6 +25,7 @@ mod reading;
 mod reference;
 mod spelling;
 mod token;
+mod value;
 mod word;
 mod world;
 

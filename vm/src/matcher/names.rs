@@ -31,6 +31,8 @@ pub struct NameWord {
 #[derive(Default)]
 pub struct Name {
     words: Vec<NameWord>,
+    /// The `Word::bit` of each, to rule most words out at a glance.
+    pub sieve: u64,
     /// The bits of every word of the name.
     pub whole: u32,
     /// The same for things that have the same words.
@@ -46,6 +48,9 @@ pub struct Name {
 impl Name {
     #[inline]
     pub fn find(&self, word: Word) -> Option<NameWord> {
+        if self.sieve & word.bit() == 0 {
+            return None;
+        }
         self.words.iter().find(|known| known.word == word).copied()
     }
 
@@ -59,6 +64,7 @@ impl Name {
             None => {
                 let bit = if in_name { self.whole.wrapping_add(1) } else { 0 };
                 self.whole |= bit;
+                self.sieve |= word.bit();
                 self.words.push(NameWord { word, fit, bit });
             }
         }
@@ -177,7 +183,7 @@ impl Names {
     ) -> Result<(), Fault> {
         let name = &mut self.names[place];
         name.words.clear();
-        (name.whole, name.dotted) = (0, false);
+        (name.whole, name.sieve, name.dotted) = (0, 0, false);
         // A name with insertions can change with no word from the machine.
         name.current = world.stored_name(thing) != DEFERRED_TEXT;
         for (position, text) in world.names_of(thing)?.enumerate() {

@@ -11,7 +11,7 @@ use super::lookup::Among;
 use super::names::Fit;
 use super::noun::Quantity;
 use super::problem::{Halt, Problem, Trouble};
-use super::token::{Span, unquoted};
+use super::token::Span;
 use super::world::Attempt;
 use crate::image::{KindId, NONE, Origin, Role, Value};
 
@@ -27,6 +27,8 @@ pub struct Reading {
     fit: Fit,
     text_words: usize,
     qualifiers: usize,
+    /// One of its fixed words names something here, as "seat" may in "take a seat".
+    is_idiom: bool,
 }
 
 /// A layout that failed, and why.
@@ -96,13 +98,15 @@ impl Parse<'_> {
             if is_command && !self.pattern_at_hand(layout.line)? {
                 continue;
             }
-            let Some(reading) = self.read_layout(layout)? else { continue };
+            let Some(mut reading) = self.read_layout(layout)? else { continue };
+            reading.is_idiom = index + 1 < self.layouts.len() && self.fixes_a_noun(&layout)?;
             let is_complete = layout.empty_slots == 0;
             if is_command && is_complete && self.best_likelihood(&reading)? <= 0 {
                 continue;
             }
             if !is_command
                 && is_complete
+                && !reading.is_idiom
                 && (reading.fit, reading.text_words, reading.qualifiers) == (Fit::Head, 0, 0)
             {
                 enough = Some(layout.literals);
@@ -110,6 +114,27 @@ impl Parse<'_> {
             self.readings.push(reading);
         }
         Ok(!self.readings.is_empty())
+    }
+
+    fn fixes_a_noun(&mut self, layout: &Layout) -> Result<bool, Halt> {
+        for at in 1..self.tokens.len() {
+            let mut slots = (0..).map_while(|position| self.slot(layout, position));
+            let token = self.tokens[at];
+            if layout.literals > 1
+                && !token.is(job::LINK)
+                && !slots.any(|(_, span)| span.range().contains(&at))
+            {
+                self.need_scope()?;
+                let mut found = self
+                    .scope
+                    .iter()
+                    .filter_map(|&(_, place)| self.names.get(place).find(token.word));
+                if found.any(|known| known.fit > Fit::Modifier) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     pub(super) fn pattern_at_hand(&mut self, line: u32) -> Result<bool, Halt> {
@@ -133,8 +158,16 @@ impl Parse<'_> {
     fn read_layout(&mut self, layout: Layout) -> Result<Option<Reading>, Halt> {
         let attempt = Attempt::of(self.grammar.line(layout.line).verb);
         let (nouns, many) = ([0..0, 0..0, 0..0], [false; 3]);
-        let mut reading =
-            Reading { layout, attempt, nouns, many, fit: Fit::Head, text_words: 0, qualifiers: 0 };
+        let mut reading = Reading {
+            layout,
+            attempt,
+            nouns,
+            many,
+            fit: Fit::Head,
+            text_words: 0,
+            qualifiers: 0,
+            is_idiom: false,
+        };
         self.reading_start = self.nouns.len();
         self.values.clear();
         let mut position = 0;
@@ -159,7 +192,7 @@ impl Parse<'_> {
                 self.misses.push(Miss { problem, layout, looks_far: among == Among::Known });
                 return Ok(None);
             }
-            if self.is_rash_split(&reading, slot, span) {
+            if self.is_rash_split(&reading, slot, span) || self.is_rash_order(&layout, span)? {
                 return Ok(None);
             }
         }
@@ -167,7 +200,7 @@ impl Parse<'_> {
         Ok(Some(reading))
     }
 
-    /// Whether taking a preposition as left out would part an adjective from its noun, make a topic of an
+    /// Whether taking a preposition as left out would part an adjective or owner from its noun, make a topic of an
     /// adverb, or overlook that the preposition was typed.
     fn is_rash_split(&self, reading: &Reading, slot: Slot, span: Span) -> bool {
         let Layout { line, supplied, empty_slots, .. } = reading.layout;
@@ -180,10 +213,20 @@ impl Parse<'_> {
                 && self.tokens[span.range()].iter().any(|token| self.grammar.choices(words).contains(&token.word)))
         };
         match slot {
-            Slot::Thing { .. } => at == Some(span.end) && reading.fit == Fit::Modifier,
+            Slot::Thing { .. } => {
+                at == Some(span.end)
+                    && (reading.fit == Fit::Modifier || self.tokens[span.end - 1].owner.is_some())
+            }
             Slot::Value { .. } if at == Some(span.start) => self.looks_like_filler(span.start),
             Slot::Value { .. } => self.grammar.parts(line).iter().any(is_typed),
         }
+    }
+
+    /// "Tell Ann go north" is an order, and "tell Ann the well is dry" is not.
+    fn is_rash_order(&mut self, layout: &Layout, span: Span) -> Result<bool, Halt> {
+        let [verb, order] = [layout.line, self.grammar.order].map(|it| self.grammar.line(it).verb);
+        let is_guessed = layout.supplied.is_some_and(|supplied| supplied.before == span.start);
+        Ok(verb == order && is_guessed && !self.starts_command(span.start)?)
     }
 
     fn reach(&mut self, verb: Value, role: Role) -> Result<Among, Halt> {
@@ -243,53 +286,6 @@ impl Parse<'_> {
         Ok(Ok(()))
     }
 
-    fn read_value(&mut self, sort: Sort, span: Span) -> Result<Value, Problem> {
-        let first = self.tokens[span.start];
-        let work = &*self.work;
-        match sort {
-            Sort::Text => {
-                let mut text =
-                    &work.text[first.start as usize..work.tokens[span.end - 1].end as usize];
-                if span.len() == 1 && first.is(job::QUOTED) {
-                    text = unquoted(text);
-                } else if span.end == work.tokens.len() {
-                    // Marks that are no tokens still belong to a file's name, or to what is said.
-                    let before =
-                        work.tokens[..span.start].last().map_or(0, |token| token.end as usize);
-                    text = work.text[before..].trim_start_matches(':').trim();
-                }
-                Ok(self.world.machine.new_text(text))
-            }
-            Sort::Number => match self.number(span).map(Value::try_from) {
-                Some(Ok(number)) if number != NONE => Ok(number),
-                Some(_) => Err(Problem::new(Trouble::NumberTooLarge, span)),
-                None => Err(Problem::new(Trouble::NotANumber, span)),
-            },
-            Sort::Way => {
-                let start = span.start + usize::from(span.len() > 1 && first.is(job::ARTICLE));
-                let way = self
-                    .dictionary
-                    .phrase(&work.tokens[start..span.end])
-                    .and_then(|entry| entry.direction);
-                way.ok_or(Problem::new(Trouble::NotADirection, span))
-            }
-        }
-    }
-
-    fn gather_values(&mut self, attempt: &mut Attempt) {
-        let Some(counts) = self.grammar.value_slots(attempt.verb) else { return };
-        let work = &mut *self.work;
-        for (sort, count) in counts.into_iter().enumerate().filter(|&(_, count)| count > 0) {
-            work.list.clear();
-            work.list.resize(count, NONE);
-            for &(_, position, value) in work.values.iter().filter(|value| value.0 as usize == sort)
-            {
-                work.list[usize::from(position)] = value;
-            }
-            attempt.values[sort] = Some(self.world.machine.new_list(&work.list));
-        }
-    }
-
     /// Settles on one reading, or on every reading of a command, since the library orders those.
     fn decide(&mut self) -> Result<(), Halt> {
         let first = self.readings[0].layout;
@@ -306,7 +302,21 @@ impl Parse<'_> {
         self.settle(&self.readings[best].clone())
     }
 
+    /// An idiom gives way to the thing that it names only if something can be done with that thing.
+    fn idioms_give_way(&mut self) -> Result<bool, Halt> {
+        if self.readings.iter().any(|reading| reading.is_idiom) {
+            for index in 0..self.readings.len() {
+                let reading = self.readings[index].clone();
+                if !reading.is_idiom && self.best_likelihood(&reading)? > 0 {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
     fn best_reading(&mut self) -> Result<usize, Halt> {
+        let idioms_give_way = self.idioms_give_way()?;
         let merit = |reading: &Reading| {
             let Layout { empty_slots, literals, supplied, .. } = reading.layout;
             // After the verb, a preposition is the whole meaning, so the plainest is the only fair guess.
@@ -314,6 +324,7 @@ impl Parse<'_> {
                 supplied.filter(|supplied| supplied.after_verb).map(|supplied| supplied.rank);
             (
                 reading.text_words,
+                reading.is_idiom && idioms_give_way,
                 reading.qualifiers,
                 Reverse(reading.fit),
                 Reverse(literals),

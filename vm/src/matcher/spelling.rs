@@ -93,15 +93,17 @@ impl Keyboard {
             typed.chars().zip(meant.chars()).enumerate().filter(|(_, (a, b))| a != b);
         let (first, second) = (differences.next(), differences.next());
         let at_start = first.is_some_and(|(at, _)| at == 0);
+        // People seldom get the first letter wrong, and doing so makes another word of a short one.
+        let is_plausible = !at_start || count.max(meant_count) >= 7;
         match (distance, first) {
             (1, Some((_, (a, b)))) if count == meant_count && second.is_none() => {
                 match self.are_neighbours(a, b) {
-                    true => (count > 3 || !at_start).then_some(2),
+                    true => is_plausible.then_some(2),
                     false => (count > 4 && !at_start).then_some(3),
                 }
             }
             (1, _) if count == meant_count => Some(0),
-            (1, _) => (!at_start || count.max(meant_count) > 5).then_some(1),
+            (1, _) => is_plausible.then_some(1),
             (2, _) if count.min(meant_count) >= 7 && !at_start => Some(4),
             _ => None,
         }

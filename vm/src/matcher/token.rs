@@ -9,7 +9,7 @@ use super::word::{Word, is_letter, sigil};
 pub const SEAM: char = '\n';
 
 pub const HYPHENS: [char; 3] = ['-', '‐', '‑'];
-const APOSTROPHES: [char; 4] = ['\'', '’', '‘', '`'];
+pub const APOSTROPHES: [char; 4] = ['\'', '’', '‘', '`'];
 const QUOTES: [char; 8] = ['"', '“', '”', '„', '«', '»', '「', '」'];
 const STOPS: [char; 8] = ['.', '!', '?', ';', '…', '。', '！', '？'];
 
