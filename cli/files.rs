@@ -82,7 +82,10 @@ pub fn find_within(folder: &Path, extensions: &[&str], depth: usize) -> Result<V
 
 /// A whole file of at most [`MAX_BYTES`].
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
+    read_open(File::open(path)?)
+}
+
+pub fn read_open(file: File) -> io::Result<Vec<u8>> {
     let size = file.metadata()?.len();
     let mut bytes = Vec::new();
     if size <= MAX_BYTES {

@@ -1,13 +1,14 @@
 //! A story on disk: its source read, and compiled with the library.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 
 use advc_compiler::{Compilation, Input, Options};
 use advc_syntax::{Code, Diagnostic, Sources, Span};
-use advc_vm::Program;
 use advc_vm::image::Image;
+use advc_vm::{LoadError, Program};
 
 use crate::files::{self, Found};
 use crate::problem::{Problem, Result};
@@ -146,8 +147,18 @@ pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result
 }
 
 pub fn load_image(path: &Path) -> Result<Program> {
-    Program::load(files::read_input(path)?)
-        .map_err(|error| Problem::faulty(format!("cannot load {}: {error}", path.display())))
+    let unreadable = |error| Problem::file("read", path, error);
+    let mut file = File::open(path).map_err(unreadable)?;
+    let about = file.metadata().map_err(unreadable)?;
+    // A pipe has no length until it has been read.
+    let loaded = match about.is_file() {
+        true => Program::read(&mut file, about.len()),
+        false => Program::load(files::read_open(file).map_err(unreadable)?),
+    };
+    loaded.map_err(|error| match error {
+        LoadError::Unreadable(reason) => Problem::file("read", path, reason),
+        error => Problem::faulty(format!("cannot load {}: {error}", path.display())),
+    })
 }
 
 /// Passes what the compiler made through the verifier, as any image is.

@@ -66,9 +66,36 @@ fn damaged_files_are_refused_with_the_reason() {
 
 #[test]
 fn a_false_length_allocates_nothing() {
-    let mut file = [&IMAGE.encode()[..16], &[253], &[0x7f; 8]].concat();
-    reseal(&mut file);
-    play(file).exited(1).says("damaged");
+    let part = |bytes: &[u8]| [&(bytes.len() as u32).to_le_bytes(), bytes].concat();
+    let endless_string = part(&[&[253][..], &[0x7f; 8]].concat());
+    let sound = IMAGE.encode();
+    let last_runs = 8 * IMAGE.methods.last().unwrap().functions.runs.len();
+    let lies = [
+        [&sound[..16], &[0xff; 4]].concat(),
+        [&sound[..16], &endless_string].concat(),
+        [&sound[..sound.len() - last_runs - 4], &[0xff; 4]].concat(),
+    ];
+    for mut file in lies {
+        reseal(&mut file);
+        play(file).exited(1).says("damaged");
+    }
+}
+
+#[test]
+fn an_image_loads_however_its_reader_cuts_it() {
+    struct Trickle<'a>(&'a [u8], fastrand::Rng);
+    impl std::io::Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            let most = self.1.usize(1..40).min(buffer.len());
+            self.0.read(&mut buffer[..most])
+        }
+    }
+    let file = IMAGE.encode();
+    let read =
+        |bytes| Program::read(&mut Trickle(bytes, fastrand::Rng::with_seed(1)), file.len() as u64);
+    let whole = Program::load(file.clone()).unwrap();
+    assert!(read(&file).unwrap().image().encode() == whole.image().encode());
+    assert_eq!(read(&file[..file.len() / 2]).err(), Some(LoadError::Damaged));
 }
 
 #[test]

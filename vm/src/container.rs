@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 const VERSION_AT: usize = 8;
 const CHECKSUM_AT: usize = 12;
-const HEADER_BYTES: usize = 16;
+pub(crate) const HEADER_BYTES: usize = 16;
 
 pub(crate) struct Format {
     pub magic: [u8; VERSION_AT],
@@ -34,16 +34,28 @@ impl Format {
 
     /// The body of a sound file.
     pub fn open<'a>(&self, file: &'a [u8]) -> Result<&'a [u8], Refusal> {
-        let rest = file.strip_prefix(&self.magic).ok_or(Refusal::Foreign)?;
+        let checksum = self.checksum_in(file, file.len() as u64)?;
+        let body = &file[HEADER_BYTES..];
+        if crc32fast::hash(body) == checksum { Ok(body) } else { Err(Refusal::Damaged) }
+    }
+
+    /// What the body of a file must add up to, from its length and how it starts.
+    pub fn checksum_in(&self, start: &[u8], length: u64) -> Result<u32, Refusal> {
+        let rest = start.strip_prefix(&self.magic).ok_or(Refusal::Foreign)?;
         let (&version, rest) = rest.split_first_chunk().ok_or(Refusal::Damaged)?;
-        let (&checksum, body) = rest.split_first_chunk().ok_or(Refusal::Damaged)?;
+        let &checksum = rest.first_chunk().ok_or(Refusal::Damaged)?;
         match u32::from_le_bytes(version) {
             version if version != self.version => Err(Refusal::Version(version)),
-            _ if file.len() > self.most_bytes => Err(Refusal::TooLarge),
-            _ if crc32fast::hash(body) != u32::from_le_bytes(checksum) => Err(Refusal::Damaged),
-            _ => Ok(body),
+            _ if length > self.most_bytes as u64 => Err(Refusal::TooLarge),
+            _ => Ok(u32::from_le_bytes(checksum)),
         }
     }
+}
+
+pub(crate) fn to_bytes(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    write(value, &mut bytes);
+    bytes
 }
 
 pub(crate) fn write(value: &impl Serialize, file: &mut Vec<u8>) {

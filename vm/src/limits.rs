@@ -2,7 +2,7 @@
 
 const MIB: usize = 1 << 20;
 
-/// The size of an image, and of its tables once decoded.
+/// The size of an image, and of its short tables once decoded.
 pub const IMAGE_BYTES: usize = 512 * MIB;
 /// The size of a save, and of its tables once decoded.
 pub const SAVE_BYTES: usize = 256 * MIB;

@@ -1,6 +1,10 @@
 //! An image as a file. `docs/formats.md` describes the layout.
 
-use super::{About, Image};
+use std::io::Read;
+
+use super::rows::{self, Reader};
+use super::{About, Column, Image};
+use crate::LoadError;
 use crate::container::{self, Format, Refusal, size_of};
 use crate::limits::{ABOUT_BYTES, IMAGE_BYTES};
 
@@ -24,52 +28,77 @@ impl About {
     }
 }
 
+/// Does the same to each table of plain rows, in the order of the file.
+macro_rules! each_table {
+    ($image:ident, $table:ident => $work:expr, $($borrow:tt)+) => {
+        each_table!(@ $image, $table, $work, ($($borrow)+),
+            strings.ends, constants, pool, entities, functions, registers, code, lines, holders.runs);
+        for it in $($borrow)+ $image.flags { let $table = $($borrow)+ it.initial.runs; $work; }
+        for it in $($borrow)+ $image.properties { let $table = $($borrow)+ it.initial.runs; $work; }
+        for it in $($borrow)+ $image.methods { let $table = $($borrow)+ it.functions.runs; $work; }
+    };
+    (@ $image:ident, $table:ident, $work:expr, $borrow:tt, $($($field:ident).+),+) => {
+        $(let $table = each_table!(@borrow $borrow $image.$($field).+); $work;)+
+    };
+    (@borrow ($($borrow:tt)+) $place:expr) => { $($borrow)+ $place };
+}
+
 impl Image {
     pub fn encode(&self) -> Vec<u8> {
+        let (about, small) = (container::to_bytes(&self.about), container::to_bytes(self));
+        let marker = self.about.babel_marker();
+        let parts = [&about, marker.as_bytes(), self.strings.text.as_bytes(), &small];
+        let mut length: usize = parts.iter().map(|part| rows::COUNT_BYTES + part.len()).sum();
+        each_table!(self, table => length += rows::size_of(table), &);
         FORMAT.seal(|file| {
-            container::write(&self.about, file);
-            container::write_raw(self.about.babel_marker().as_bytes(), file);
-            container::write_raw(self.strings.all().as_bytes(), file);
-            container::write(self, file);
+            file.reserve_exact(length);
+            parts.iter().for_each(|part| rows::write_bytes(part, file));
+            each_table!(self, table => rows::write(table, file), &);
         })
     }
 
-    /// The image in a file, unverified. Its strings stay in the file's buffer.
-    pub(crate) fn decode(mut file: Vec<u8>) -> Result<Image, Refusal> {
-        let mut rest = FORMAT.open(&file)?;
-        let about = About::read(&mut rest)?;
-        container::read_raw(&mut rest)?;
-        let text_length = container::read_raw(&mut rest)?.len();
-        let text_end = file.len() - rest.len();
-        let mut image = container::read::<Image, IMAGE_BYTES>(&mut rest)?;
-        if !rest.is_empty() {
-            return Err(Refusal::Damaged);
-        }
-        image.about = about;
-        image.strings.start = text_end - text_length;
-        file[..image.strings.start].fill(0);
-        file.truncate(text_end);
-        file.shrink_to_fit();
-        image.strings.text = String::from_utf8(file).map_err(|_| Refusal::Damaged)?;
+    /// The image in a file of this length, unverified.
+    pub(crate) fn decode(file: &mut dyn Read, length: u64) -> Result<Image, LoadError> {
+        let mut reader = Reader::open(&FORMAT, file, length)?;
+        let about = whole(&reader.bytes()?, About::read)?;
+        let _marker = reader.bytes()?;
+        let text = String::from_utf8(reader.bytes()?).map_err(|_| LoadError::Damaged)?;
+        let mut image = whole(&reader.bytes()?, container::read::<Image, IMAGE_BYTES>)?;
+        (image.about, image.strings.text) = (about, text);
+        each_table!(image, table => *table = reader.rows()?, &mut);
+        reader.close()?;
         Ok(image)
     }
 
     /// The bytes that each part takes in the file, apart from its header.
     pub fn section_sizes(&self) -> Vec<(&'static str, usize)> {
+        let runs = |column: &Column| rows::size_of(&column.runs);
+        let flags: usize = self.flags.iter().map(|it| runs(&it.initial)).sum();
+        let properties: usize = self.properties.iter().map(|it| runs(&it.initial)).sum();
+        let methods: usize = self.methods.iter().map(|it| runs(&it.functions)).sum();
+        let state = size_of(&(&self.flags, &self.properties, &self.globals, &self.contexts));
+        let entities = size_of(&(&self.kinds, &self.holders)) + runs(&self.holders);
+        let functions = rows::size_of(&self.functions) + rows::size_of(&self.registers);
         vec![
-            ("text", self.strings.all().len() + size_of(&self.strings)),
+            ("text", self.strings.text.len() + rows::size_of(&self.strings.ends)),
             ("types", size_of(&(&self.types, &self.enums, &self.records))),
-            ("constants", size_of(&(&self.constants, &self.pool))),
-            ("entities", size_of(&(&self.kinds, &self.entities, &self.holders))),
-            ("state", size_of(&(&self.flags, &self.properties, &self.globals, &self.contexts))),
-            (
-                "functions",
-                size_of(&(&self.methods, &self.functions, &self.registers, &self.natives)),
-            ),
-            ("code", size_of(&self.code)),
-            ("lines", size_of(&(&self.files, &self.lines))),
+            ("constants", rows::size_of(&self.constants) + rows::size_of(&self.pool)),
+            ("entities", entities + rows::size_of(&self.entities)),
+            ("state", state + flags + properties),
+            ("functions", functions + methods + size_of(&(&self.methods, &self.natives))),
+            ("code", rows::size_of(&self.code)),
+            ("lines", size_of(&self.files) + rows::size_of(&self.lines)),
             ("grammar", size_of(&self.grammar)),
             ("names", size_of(&(&self.sites, &self.exports, &self.renames))),
         ]
     }
+}
+
+/// Reads a value that must take all of `bytes`.
+fn whole<T>(
+    mut bytes: &[u8],
+    read: impl FnOnce(&mut &[u8]) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    let value = read(&mut bytes)?;
+    if bytes.is_empty() { Ok(value) } else { Err(Refusal::Damaged) }
 }

@@ -3,6 +3,7 @@
 mod file;
 mod grammar;
 mod op;
+mod rows;
 
 use std::ops::Range;
 
@@ -27,22 +28,27 @@ pub type KindId = u32;
 pub type EntityId = u32;
 pub type FunctionId = u32;
 
+/// The tables that serde skips can be long, and lie in the file as plain rows.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Image {
     #[serde(skip)]
     pub about: About,
+    #[serde(skip)]
     pub strings: Strings,
     /// A type refers only to types before it, or to a record.
     pub types: Vec<Type>,
     pub enums: Vec<Enum>,
     pub records: Vec<Record>,
     /// A constant refers only to constants before it.
+    #[serde(skip)]
     pub constants: Vec<Constant>,
     /// The elements of every constant.
+    #[serde(skip)]
     pub pool: Vec<Value>,
     /// The first is the kind of all things, and starts at entity 0. Only things have flags and holders.
     pub kinds: Vec<Kind>,
     /// Things, verbs, directions, exits, handlers and the like, ordered so that each kind is one range.
+    #[serde(skip)]
     pub entities: Vec<Entity>,
     /// What holds each thing at the start, or `NONE`.
     pub holders: Column,
@@ -52,12 +58,16 @@ pub struct Image {
     /// Variables outside the store, which return to these values whenever the machine is entered.
     pub contexts: Vec<Variable>,
     pub methods: Vec<Method>,
+    #[serde(skip)]
     pub functions: Vec<Function>,
     /// The register types of every function.
+    #[serde(skip)]
     pub registers: Vec<TypeId>,
+    #[serde(skip)]
     pub code: Vec<Op>,
     pub files: Vec<StringId>,
     /// In order of `start`.
+    #[serde(skip)]
     pub lines: Vec<Line>,
     /// The names of the VM's functions that the code calls.
     pub natives: Vec<StringId>,
@@ -102,16 +112,13 @@ pub struct About {
 pub struct Strings {
     #[serde(skip)]
     pub text: String,
-    /// Where the strings begin in `text`, which in a loaded image is the file's own buffer.
-    #[serde(skip)]
-    start: usize,
     pub ends: Vec<u32>,
 }
 
 impl Strings {
     pub fn push(&mut self, string: &str) -> StringId {
         self.text.push_str(string);
-        self.ends.push(self.all().len() as u32);
+        self.ends.push(self.text.len() as u32);
         self.ends.len() as StringId - 1
     }
 
@@ -132,11 +139,6 @@ impl Strings {
     #[inline]
     fn span(&self, id: StringId) -> Option<Range<usize>> {
         span_of(&self.ends, id, |&end| end)
-            .map(|span| self.start + span.start..self.start + span.end)
-    }
-
-    pub(crate) fn all(&self) -> &str {
-        &self.text[self.start..]
     }
 }
 
@@ -199,7 +201,7 @@ pub struct Kind {
 }
 
 /// Its stable name is `name`, after its owner's and a `/` if it has one.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Entity {
     pub name: StringId,
     /// An entity that has no owner itself, or `NONE`.
@@ -211,6 +213,7 @@ pub struct Entity {
 pub struct Column {
     pub first: EntityId,
     /// How many entities in a row share each value.
+    #[serde(skip)]
     pub runs: Vec<(u32, Value)>,
 }
 
@@ -262,7 +265,7 @@ pub struct Method {
 }
 
 /// Its code and registers run from the previous function's ends to its own.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Function {
     pub name: StringId,
     /// Arguments arrive in the first registers.

@@ -52,17 +52,25 @@ operands! {
     Probe: u32,
 }
 
-/// Tags this far apart in memory make a `match` a tree of comparisons, and not one indirect jump. A turn
-/// takes too many different paths for the indirect predictor of AMD's Zen 3, where the tree is a third faster.
-const TAG_SPACING: u16 = if cfg!(target_arch = "x86_64") { 257 } else { 1 };
+/// Takes an operand from the low end of a packed instruction.
+macro_rules! take {
+    ($bits:ident, $ty:ty) => {{
+        let operand = $bits as $ty;
+        $bits >>= <$ty>::BITS;
+        operand
+    }};
+}
 
 macro_rules! instructions {
     ($($(#[$doc:meta])* $effect:ident $name:ident($($operand:ident: $role:ident),*))*) => {
         enum Position { $($name,)* }
 
+        #[allow(non_upper_case_globals)]
+        mod code { $(pub const $name: u8 = super::Position::$name as u8;)* }
+
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-        #[repr(u16)]
-        pub enum Op { $($(#[$doc])* $name($(carrier::$role),*) = Position::$name as u16 * TAG_SPACING,)* }
+        #[repr(u8)]
+        pub enum Op { $($(#[$doc])* $name($(carrier::$role),*),)* }
 
         impl Op {
             pub fn name(self) -> &'static str {
@@ -78,6 +86,42 @@ macro_rules! instructions {
             #[inline]
             pub fn for_each_operand(self, mut visit: impl FnMut(Operand)) {
                 match self { $(Op::$name($($operand),*) => { $(visit(Operand::$role($operand));)* })* }
+            }
+
+            /// The first operand that fails a test.
+            #[inline(always)]
+            pub(crate) fn find_unfit(self, fits: impl Fn(Operand) -> bool) -> Option<Operand> {
+                match self {
+                    $(Op::$name($($operand),*) => {
+                        $(if !fits(Operand::$role($operand)) { return Some(Operand::$role($operand)); })*
+                    })*
+                }
+                None
+            }
+
+            /// Its code in the lowest byte, and above that each operand at its own width.
+            #[inline]
+            #[allow(unused_assignments, unused_mut, unused_variables)]
+            pub(super) fn to_bits(self) -> u64 {
+                match self {
+                    $(Op::$name($($operand),*) => {
+                        let (mut bits, mut used) = (u64::from(code::$name), u8::BITS);
+                        $(
+                            bits |= ($operand as u64 & u64::MAX >> (u64::BITS - carrier::$role::BITS)) << used;
+                            used += carrier::$role::BITS;
+                        )*
+                        bits
+                    })*
+                }
+            }
+
+            #[inline]
+            #[allow(unused_assignments)]
+            pub(super) fn from_bits(mut bits: u64) -> Option<Op> {
+                match take!(bits, u8) {
+                    $(code::$name => Some(Op::$name($(take!(bits, carrier::$role)),*)),)*
+                    _ => None,
+                }
             }
 
             /// This instruction with each operand replaced by another that plays the same part.
@@ -220,4 +264,4 @@ instructions! {
     Pure Probe(probe: Probe)
 }
 
-const _: () = assert!(size_of::<Op>() == 12);
+const _: () = assert!(size_of::<Op>() == 8);

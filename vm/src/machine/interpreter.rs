@@ -1,7 +1,7 @@
 //! The loop that runs instructions. Those that allocate or take long are left to [`State::perform`].
 //!
-//! Fuel is paid for a whole function on entry. A jump forwards is refunded what it skips and a jump
-//! backwards pays for what it will repeat, so other instructions need no accounting.
+//! Fuel is paid for a whole function on entry. A return or a jump forwards is refunded what it skips, and a
+//! jump backwards pays for what it will repeat, so other instructions need no accounting.
 
 use super::observer::{Moment, Observer};
 use super::stack::{Frame, Stack, window};
@@ -72,25 +72,6 @@ pub(super) fn run<O: Observer>(
                 }
             };
         }
-        // Runs the next instruction at once if it is the one that usually follows.
-        macro_rules! then {
-            ($next:pat => $run:expr) => {
-                if !O::SEES_ALL
-                    && let Some(&$next) = code.get(pc)
-                {
-                    pc += 1;
-                    $run;
-                }
-            };
-        }
-        macro_rules! next_number {
-            ($counter:expr, $last:expr, $by:expr) => {
-                if r!($counter) < r!($last) {
-                    r!($counter) += 1;
-                    jump_if!(true, $by);
-                }
-            };
-        }
         macro_rules! number {
             ($checked:expr) => {
                 or_fault!($checked.filter(|&number| number != NONE), FaultKind::Overflow)
@@ -103,13 +84,7 @@ pub(super) fn run<O: Observer>(
         }
         macro_rules! property {
             ($entity:expr, $property:expr) => {
-                or_fault!(
-                    program
-                        .layout
-                        .properties
-                        .get($property as usize)
-                        .and_then(|it| it.cell(r!($entity)))
-                )
+                or_fault!(program.layout.property(r!($entity), $property))
             };
         }
         macro_rules! items {
@@ -123,7 +98,12 @@ pub(super) fn run<O: Observer>(
                 spend!(routine.length);
                 or_fault!((frames.len() < CALL_DEPTH).then_some(()), FaultKind::CallDepth);
                 let (a, b) = (r!($a), r!($b));
-                let caller = Frame { resume_at: pc as u32, base, dst: $dst };
+                let caller = Frame {
+                    resume_at: pc as u32,
+                    base,
+                    callee_end: routine.start + routine.length,
+                    dst: $dst,
+                };
                 if routine.parameters > 2
                     && let Op::Arguments(c, d, e, f, g, h, i) = code[pc]
                 {
@@ -145,6 +125,7 @@ pub(super) fn run<O: Observer>(
                     state.fuel = fuel;
                     return Ok($result);
                 };
+                fuel += i64::from(caller.callee_end) - pc as i64;
                 (top, base, pc) = (base, caller.base, caller.resume_at as usize);
                 frame = window(registers, base);
                 caller.dst
@@ -164,6 +145,52 @@ pub(super) fn run<O: Observer>(
                 }
             }};
         }
+        // Runs the next instruction without a dispatch, if it is the one that usually follows.
+        macro_rules! then {
+            ($name:ident($($operand:ident),*)) => {
+                if !O::SEES_ALL && let Some(&Op::$name($($operand),*)) = code.get(pc) {
+                    pc += 1;
+                    step!($name $($operand)*);
+                    continue 'run;
+                }
+            };
+        }
+        // The instructions that can follow another in that way.
+        macro_rules! step {
+            (Add $dst:ident $a:ident $b:ident) => {{
+                r!($dst) = number!(r!($a).checked_add(r!($b)));
+                then!(JumpIfAtLeast(a, b, by));
+                then!(Return(value));
+            }};
+            (AddSmall $dst:ident $a:ident $b:ident) => {{
+                r!($dst) = number!(r!($a).checked_add($b.into()));
+                then!(Call(dst, a, b, function));
+                then!(SetProperty(value, entity, property));
+            }};
+            (JumpUnless $test:ident $by:ident) => {
+                jump_if!(r!($test) == 0, $by)
+            };
+            (JumpIfAtLeast $a:ident $b:ident $by:ident) => {
+                jump_if!(r!($a) >= r!($b), $by)
+            };
+            (NextNumber $counter:ident $last:ident $by:ident) => {
+                if r!($counter) < r!($last) {
+                    r!($counter) += 1;
+                    jump_if!(true, $by);
+                }
+            };
+            (Call $dst:ident $a:ident $b:ident $function:ident) => {
+                call!($dst, $a, $b, $function)
+            };
+            (Return $value:ident) => {{
+                let result = r!($value);
+                let dst = leave!(result);
+                r!(dst) = result;
+            }};
+            (SetProperty $value:ident $entity:ident $property:ident) => {
+                state.store.set(property!($entity, $property), r!($value))
+            };
+        }
 
         pc = observer.steer(pc, Moment { registers: frame, frames, state });
         let op = or_fault!(code.get(pc));
@@ -172,14 +199,8 @@ pub(super) fn run<O: Observer>(
             Op::Const(dst, value) => r!(dst) = value,
             Op::Move(dst, from) => r!(dst) = r!(from),
 
-            Op::Add(dst, a, b) => {
-                r!(dst) = number!(r!(a).checked_add(r!(b)));
-                then!(Op::JumpIfAtLeast(a, b, by) => jump_if!(r!(a) >= r!(b), by));
-            }
-            Op::AddSmall(dst, a, b) => {
-                r!(dst) = number!(r!(a).checked_add(b.into()));
-                then!(Op::Call(dst, a, b, function) => call!(dst, a, b, function));
-            }
+            Op::Add(dst, a, b) => step!(Add dst a b),
+            Op::AddSmall(dst, a, b) => step!(AddSmall dst a b),
             Op::Subtract(dst, a, b) => r!(dst) = number!(r!(a).checked_sub(r!(b))),
             Op::Multiply(dst, a, b) => r!(dst) = number!(r!(a).checked_mul(r!(b))),
             Op::Divide(dst, a, b) => {
@@ -191,7 +212,7 @@ pub(super) fn run<O: Observer>(
 
             Op::Jump(by) => jump_if!(true, by),
             Op::JumpIf(test, by) => jump_if!(r!(test) != 0, by),
-            Op::JumpUnless(test, by) => jump_if!(r!(test) == 0, by),
+            Op::JumpUnless(test, by) => step!(JumpUnless test by),
             Op::JumpIfNone(value, by) => jump_if!(r!(value) == NONE, by),
             Op::JumpIfSome(value, by) => jump_if!(r!(value) != NONE, by),
             Op::JumpIfEqual(a, b, by) => jump_if!(r!(a) == r!(b), by),
@@ -199,9 +220,12 @@ pub(super) fn run<O: Observer>(
             Op::JumpIfEqualSmall(a, b, by) => jump_if!(r!(a) == b.into(), by),
             Op::JumpIfDifferentSmall(a, b, by) => jump_if!(r!(a) != b.into(), by),
             Op::JumpIfLess(a, b, by) => jump_if!(r!(a) < r!(b), by),
-            Op::JumpIfAtLeast(a, b, by) => jump_if!(r!(a) >= r!(b), by),
+            Op::JumpIfAtLeast(a, b, by) => step!(JumpIfAtLeast a b by),
             Op::JumpIfLessSmall(a, b, by) => jump_if!(r!(a) < b.into(), by),
-            Op::JumpIfAtLeastSmall(a, b, by) => jump_if!(r!(a) >= b.into(), by),
+            Op::JumpIfAtLeastSmall(a, b, by) => {
+                jump_if!(r!(a) >= b.into(), by);
+                then!(Return(value));
+            }
             Op::JumpIfKind(entity, kind, by) => jump_if!(program.is_a(r!(entity), kind.into()), by),
             Op::JumpUnlessKind(entity, kind, by) => {
                 jump_if!(!program.is_a(r!(entity), kind.into()), by)
@@ -214,7 +238,7 @@ pub(super) fn run<O: Observer>(
                 jump_if!(state.contexts[usize::from(context)] != 0, by)
             }
 
-            Op::NextNumber(counter, last, by) => next_number!(counter, last, by),
+            Op::NextNumber(counter, last, by) => step!(NextNumber counter last by),
             Op::NextElement(dst, list, index, by) => {
                 if let Some(&element) = items!(r!(list)).get(r!(index) as u32 as usize) {
                     r!(index) += 1;
@@ -239,16 +263,12 @@ pub(super) fn run<O: Observer>(
                 }
             }
 
-            Op::Call(dst, a, b, function) => call!(dst, a, b, function),
+            Op::Call(dst, a, b, function) => step!(Call dst a b function),
             Op::CallMethod(dst, a, b, method) => {
                 call!(dst, a, b, or_fault!(program.dispatch.function(method, r!(a))))
             }
             Op::Arguments(..) => {}
-            Op::Return(value) => {
-                let result = r!(value);
-                let dst = leave!(result);
-                r!(dst) = result;
-            }
+            Op::Return(value) => step!(Return value),
             Op::ReturnConst(result) => {
                 let dst = leave!(result);
                 r!(dst) = result;
@@ -258,11 +278,10 @@ pub(super) fn run<O: Observer>(
             Op::GetGlobal(dst, global) => r!(dst) = state.store.get(Cell::global(global)),
             Op::SetGlobal(value, global) => state.store.set(Cell::global(global), r!(value)),
             Op::GetProperty(dst, entity, property) => {
-                r!(dst) = state.store.get(property!(entity, property))
+                r!(dst) = state.store.get(property!(entity, property));
+                then!(AddSmall(dst, a, b));
             }
-            Op::SetProperty(value, entity, property) => {
-                state.store.set(property!(entity, property), r!(value))
-            }
+            Op::SetProperty(value, entity, property) => step!(SetProperty value entity property),
             Op::GetFlag(dst, thing, flag) => r!(dst) = state.store.flag(flag!(thing, flag)).into(),
             Op::SetFlag(value, thing, flag) => {
                 state.store.set_flag(flag!(thing, flag), r!(value) != 0)
@@ -294,23 +313,20 @@ pub(super) fn run<O: Observer>(
                 let (items, index) = (items!(r!(list)), r!(index));
                 let out_of_range = || FaultKind::IndexOutOfRange { index, count: items.len() };
                 r!(dst) = *or_fault!(items.get(index as u32 as usize), out_of_range());
-                then!(Op::JumpUnless(test, by) => jump_if!(r!(test) == 0, by));
+                then!(JumpUnless(test, by));
             }
             Op::SetElement(list, index, value) => {
-                match state
-                    .store
-                    .heap
-                    .fresh(r!(list))
-                    .and_then(|items| items.get_mut(r!(index) as u32 as usize))
-                {
+                let items = state.store.heap.fresh(r!(list));
+                match items.and_then(|items| items.get_mut(r!(index) as u32 as usize)) {
                     Some(element) => *element = r!(value),
                     None => perform!(),
                 }
+                then!(Add(dst, a, b));
             }
             Op::Push(list, value, _) => match state.store.heap.fresh(r!(list)) {
                 Some(items) if items.len() < items.capacity() => {
                     items.push(r!(value));
-                    then!(Op::NextNumber(counter, last, by) => next_number!(counter, last, by));
+                    then!(NextNumber(counter, last, by));
                 }
                 _ => perform!(),
             },
@@ -324,32 +340,10 @@ pub(super) fn run<O: Observer>(
 
             Op::BeginText(mark) => r!(mark) = state.building.len() as Value,
 
-            Op::Same(..)
-            | Op::CallNative(..)
-            | Op::Fault(_)
-            | Op::PushAll(..)
-            | Op::Insert(..)
-            | Op::RemoveAt(..)
-            | Op::Find(..)
-            | Op::Sort(..)
-            | Op::GetEntry(..)
-            | Op::SetEntry(..)
-            | Op::RemoveEntry(..)
-            | Op::Keys(..)
-            | Op::NewRecord(..)
-            | Op::AppendString(_)
-            | Op::AppendText(_)
-            | Op::AppendCapital(_)
-            | Op::AppendInt(_)
-            | Op::EndText(..)
-            | Op::Say(_)
-            | Op::Tally(..)
-            | Op::Vary(..)
-            | Op::Draw(..)
-            | Op::Probe(_) => perform!(),
+            _ => perform!(),
         }
     };
     state.fuel = fuel;
-    frames.push(Frame { resume_at: pc as u32, base, dst: 0 });
+    frames.push(Frame { resume_at: pc as u32, base, callee_end: 0, dst: 0 });
     Err(fault)
 }

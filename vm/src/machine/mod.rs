@@ -71,8 +71,10 @@ impl Machine {
     }
 
     pub fn property(&self, entity: Value, property: u32) -> Value {
-        let strip = self.program.layout.properties.get(property as usize);
-        strip.and_then(|strip| strip.cell(entity)).map_or(NONE, |cell| self.state.store.get(cell))
+        self.program
+            .layout
+            .property(entity, property)
+            .map_or(NONE, |cell| self.state.store.get(cell))
     }
 
     pub fn flag(&self, thing: Value, flag: u32) -> bool {

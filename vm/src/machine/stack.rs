@@ -17,6 +17,8 @@ pub(super) type Window = [Value; REGISTERS];
 pub(super) struct Frame {
     pub resume_at: u32,
     pub base: u32,
+    /// Where the code of the function that it called ends.
+    pub callee_end: u32,
     pub dst: Reg,
 }
 
@@ -30,15 +32,18 @@ pub(super) struct Stack {
 #[inline(always)]
 pub(super) fn window(registers: &mut Vec<Value>, base: u32) -> &mut Window {
     let base = base as usize;
-    if registers.len() < base + REGISTERS {
-        grow(registers, base + REGISTERS);
+    if base + REGISTERS <= registers.len() {
+        return (&mut registers[base..base + REGISTERS])
+            .try_into()
+            .expect("the slice is a window long");
     }
-    (&mut registers[base..base + REGISTERS]).try_into().expect("the slice is a window long")
+    grow(registers, base)
 }
 
 #[cold]
-fn grow(registers: &mut Vec<Value>, length: usize) {
-    registers.resize(length * 2, 0);
+fn grow(registers: &mut Vec<Value>, base: usize) -> &mut Window {
+    registers.resize((base + REGISTERS) * 2, 0);
+    window(registers, base as u32)
 }
 
 impl Stack {

@@ -116,6 +116,11 @@ impl Layout {
         Layout { holders, first_flag, words_per_flag, properties, slots }
     }
 
+    #[inline]
+    pub fn property(&self, entity: Value, property: u32) -> Option<Cell> {
+        self.properties.get(property as usize)?.cell(entity)
+    }
+
     /// The cell that has a thing's flag, and its bit there.
     #[inline]
     pub fn flag(&self, thing: Value, flag: u32) -> Option<(Cell, Value)> {

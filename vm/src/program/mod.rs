@@ -5,6 +5,7 @@ mod exports;
 pub(crate) mod layout;
 
 use std::fmt;
+use std::io::Read;
 use std::ops::Range;
 
 use crate::container::Refusal;
@@ -42,13 +43,20 @@ pub enum LoadError {
     Version(u32),
     TooLarge,
     Damaged,
+    /// The reader's reason.
+    Unreadable(String),
     /// The verifier's reason.
     Invalid(String),
 }
 
 impl Program {
     pub fn load(file: Vec<u8>) -> Result<Program, LoadError> {
-        Program::verify(Image::decode(file)?)
+        Program::read(&mut file.as_slice(), file.len() as u64)
+    }
+
+    /// Loads a file of this length a piece at a time, so that it is never in memory twice.
+    pub fn read(file: &mut dyn Read, length: u64) -> Result<Program, LoadError> {
+        Program::verify(Image::decode(file, length)?)
     }
 
     pub fn verify(mut image: Image) -> Result<Program, LoadError> {
@@ -159,6 +167,7 @@ impl fmt::Display for LoadError {
                 write!(f, "the image is larger than the limit of {} MiB", IMAGE_BYTES >> 20)
             }
             Self::Damaged => write!(f, "the image is damaged or incomplete"),
+            Self::Unreadable(reason) => write!(f, "{reason}"),
             Self::Invalid(reason) => write!(f, "the image is invalid: {reason}"),
         }
     }

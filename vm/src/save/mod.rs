@@ -106,7 +106,7 @@ impl Save {
         FORMAT.seal(|file| {
             container::write(about, file);
             container::write_raw(extra, file);
-            container::write_raw(self.strings.all().as_bytes(), file);
+            container::write_raw(self.strings.text.as_bytes(), file);
             container::write(self, file);
         })
     }

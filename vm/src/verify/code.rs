@@ -9,8 +9,9 @@ use crate::native::Shape;
 struct Body<'a> {
     verifier: &'a Verifier<'a>,
     code: &'a [Op],
-    registers: &'a [Type],
-    result: Option<Type>,
+    /// Here and below, a shape is given as the first type that has it.
+    registers: &'a [TypeId],
+    result: Option<TypeId>,
     effect: Effect,
 }
 
@@ -21,20 +22,20 @@ impl Verifier<'_> {
         let (mut registers, mut map_counts) = (Vec::new(), Vec::new());
         for (id, function) in (0..).zip(&image.functions) {
             registers.clear();
-            registers.extend(image.register_types(id).iter().map(|&ty| self.shapes[ty as usize]));
+            registers.extend(image.register_types(id).iter().map(|&ty| self.firsts[ty as usize]));
             let span = image.code_span(id);
-            let (code, result) = (&image.code[span.clone()], self.result(id));
+            let code = &image.code[span.clone()];
             let body = Body {
                 verifier: self,
                 code,
                 registers: &registers,
-                result,
+                result: function.result.map(|ty| self.firsts[ty as usize]),
                 effect: function.effect,
             };
             self.named(function.name, || {
                 for (at, &op) in code.iter().enumerate() {
                     body.instruction(at, op).map_err(|problem| format!("at {at}, {op:?}: {problem}"))?;
-                    if matches!(op, Op::Count(_, it) if matches!(registers[usize::from(it)], Type::Map(..))) {
+                    if matches!(op, Op::Count(_, it) if matches!(body.shape_of(it), Some(Type::Map(..)))) {
                         map_counts.push(span.start + at);
                     }
                 }
@@ -49,28 +50,15 @@ impl Verifier<'_> {
     }
 }
 
-#[cold]
-fn mistyped(register: Reg, found: Option<&Type>, expected: &dyn Debug) -> String {
-    match found {
-        Some(found) => format!("register {register} is {found:?}, not {expected:?}"),
-        None => format!("there is no register {register}"),
-    }
-}
-
 impl Body<'_> {
     #[inline(always)]
     fn instruction(&self, at: usize, op: Op) -> Checked {
         self.allows(op.effect())?;
-        let mut wrong = None;
-        op.for_each_operand(
+        let fits = {
             #[inline(always)]
-            |operand| {
-                if !self.operand_fits(at, operand) {
-                    wrong = Some(operand);
-                }
-            },
-        );
-        match wrong {
+            |operand| self.operand_fits(at, operand)
+        };
+        match op.find_unfit(fits) {
             Some(operand) => Err(format!("{operand:?} is out of range or of another type")),
             None => self.relations(at, op),
         }
@@ -79,9 +67,9 @@ impl Body<'_> {
     #[inline(always)]
     fn operand_fits(&self, at: usize, operand: Operand) -> bool {
         let image = self.verifier.image;
-        let shape = |register: Reg| self.registers.get(usize::from(register));
+        let shape = |register| self.shape_of(register);
         match operand {
-            Operand::Any(it) => shape(it).is_some(),
+            Operand::Any(it) => usize::from(it) < self.registers.len(),
             Operand::Bool(it) => matches!(shape(it), Some(Type::Bool)),
             // Cases are ordered, counted through and used as indexes.
             Operand::Int(it) => matches!(shape(it), Some(Type::Int | Type::Enum(_))),
@@ -117,17 +105,18 @@ impl Body<'_> {
     fn relations(&self, at: usize, op: Op) -> Checked {
         let Verifier { image, natives, .. } = self.verifier;
         let of = |register: Reg| self.registers[usize::from(register)];
-        let context = |id: u16| self.shape(image.contexts[usize::from(id)].ty);
+        let context = |id: u16| image.contexts[usize::from(id)].ty;
+        let result = || self.result.ok_or("the function has no result");
         match op {
-            Op::Const(dst, value) => self.verifier.value(value, of(dst)),
+            Op::Const(dst, value) => self.verifier.value(value, self.shape(of(dst))),
             Op::Move(a, b) | Op::JumpIfEqual(a, b, _) | Op::JumpIfDifferent(a, b, _) => {
                 self.holds(a, of(b))
             }
             Op::Same(_, a, b, ty) | Op::PushAll(a, b, ty) => {
-                self.holds(a, of(b)).and(self.holds(a, self.shape(ty)))
+                self.holds(a, of(b)).and(self.holds(a, ty))
             }
             Op::JumpIfContext(id, _) => {
-                ensure!(context(id) == Type::Bool, "the context is not a Bool");
+                ensure!(self.shape(context(id)) == Type::Bool, "the context is not a Bool");
                 Ok(())
             }
 
@@ -148,18 +137,14 @@ impl Body<'_> {
                 pairs.try_for_each(|(register, shape)| self.resembles(register, shape))?;
                 native.result().map_or(Ok(()), |shape| self.resembles(dst, shape))
             }
-            Op::Return(value) => {
-                self.holds(value, self.result.ok_or("the function has no result")?)
-            }
-            Op::ReturnConst(value) => {
-                self.verifier.value(value, self.result.ok_or("the function has no result")?)
-            }
+            Op::Return(value) => self.holds(value, result()?),
+            Op::ReturnConst(value) => self.verifier.value(value, self.shape(result()?)),
             Op::ReturnNothing() => {
                 self.result.map_or(Ok(()), |_| Err("the function needs a result".into()))
             }
 
             Op::GetGlobal(it, id) | Op::SetGlobal(it, id) => {
-                self.holds(it, self.shape(image.globals[id as usize].ty))
+                self.holds(it, image.globals[id as usize].ty)
             }
             Op::GetProperty(it, _, id) | Op::SetProperty(it, _, id) => {
                 let property = &image.properties[id as usize];
@@ -167,14 +152,14 @@ impl Body<'_> {
                     property.mutable || matches!(op, Op::GetProperty(..)),
                     "the property is constant"
                 );
-                self.holds(it, self.shape(property.ty))
+                self.holds(it, property.ty)
             }
             Op::GetContext(it, id) | Op::SetContext(it, id) => self.holds(it, context(id)),
             Op::GetContextField(dst, id, field) => self.holds(dst, self.field(context(id), field)?),
 
             Op::Count(_, collection) => {
                 ensure!(
-                    matches!(of(collection), Type::List(_) | Type::Map(..)),
+                    matches!(self.shape(of(collection)), Type::List(_) | Type::Map(..)),
                     "only collections have counts"
                 );
                 Ok(())
@@ -183,15 +168,15 @@ impl Body<'_> {
             | Op::NextElement(it, list, ..)
             | Op::SetElement(list, _, it) => self.holds(it, self.contents(of(list)).1),
             Op::Push(list, it, ty) | Op::Insert(list, _, it, ty) | Op::Find(_, list, it, ty) => {
-                self.holds(list, self.shape(ty)).and(self.holds(it, self.contents(of(list)).1))
+                self.holds(list, ty).and(self.holds(it, self.contents(of(list)).1))
             }
             Op::Sort(_, keys, ty) => {
-                let key = self.contents(of(keys)).1;
+                let key = self.shape(self.contents(of(keys)).1);
                 ensure!(
                     matches!(key, Type::Int | Type::Enum(_) | Type::Text),
                     "{key:?} has no order"
                 );
-                self.holds(keys, self.shape(ty))
+                self.holds(keys, ty)
             }
             Op::GetEntry(value, map, key, ty) | Op::SetEntry(map, key, value, ty) => {
                 self.keyed(map, key, ty).and(self.holds(value, self.contents(of(map)).1))
@@ -204,7 +189,7 @@ impl Body<'_> {
                 );
                 Ok(())
             }
-            Op::NewRecord(dst, ty) => self.holds(dst, self.shape(ty)),
+            Op::NewRecord(dst, ty) => self.holds(dst, ty),
             Op::InitField(record, field, it) | Op::GetField(it, record, field) => {
                 self.holds(it, self.field(of(record), field)?)
             }
@@ -212,65 +197,86 @@ impl Body<'_> {
         }
     }
 
+    #[inline(always)]
     fn shape(&self, ty: TypeId) -> Type {
         self.verifier.shapes[ty as usize]
     }
 
-    #[inline]
+    #[inline(always)]
+    fn shape_of(&self, register: Reg) -> Option<Type> {
+        self.registers.get(usize::from(register)).map(|&ty| self.shape(ty))
+    }
+
+    #[inline(always)]
     fn allows(&self, effect: Effect) -> Checked {
         ensure!(effect <= self.effect, "it is {effect:?}, in a function that is {:?}", self.effect);
         Ok(())
     }
 
     #[inline(always)]
-    fn holds(&self, register: Reg, shape: Type) -> Checked {
+    fn holds(&self, register: Reg, ty: TypeId) -> Checked {
         match self.registers.get(usize::from(register)) {
-            Some(&found) if found == shape => Ok(()),
-            found => Err(mistyped(register, found, &shape)),
+            Some(&found) if found == self.verifier.firsts[ty as usize] => Ok(()),
+            _ => Err(self.mistyped(register, &self.shape(ty))),
         }
     }
 
     fn resembles(&self, register: Reg, shape: Shape) -> Checked {
-        match self.registers.get(usize::from(register)) {
-            Some(&found) if shape.describes(found, &self.verifier.shapes) => Ok(()),
-            found => Err(mistyped(register, found, &shape)),
+        match self.shape_of(register) {
+            Some(found) if shape.describes(found, &self.verifier.shapes) => Ok(()),
+            _ => Err(self.mistyped(register, &shape)),
         }
     }
 
-    /// A collection's keys or indexes, and its values.
-    fn contents(&self, collection: Type) -> (Type, Type) {
-        match collection {
-            Type::Map(key, value) => (self.shape(key), self.shape(value)),
-            Type::List(element) => (Type::Int, self.shape(element)),
+    #[cold]
+    fn mistyped(&self, register: Reg, expected: &dyn Debug) -> String {
+        match self.shape_of(register) {
+            Some(found) => format!("register {register} is {found:?}, not {expected:?}"),
+            None => format!("there is no register {register}"),
+        }
+    }
+
+    /// The types of a map's keys and values, or that of a list's elements twice.
+    fn contents(&self, collection: TypeId) -> (TypeId, TypeId) {
+        match self.shape(collection) {
+            Type::Map(key, value) => (key, value),
+            Type::List(element) => (element, element),
             _ => unreachable!("the operand was checked to be a collection"),
         }
     }
 
     fn keyed(&self, map: Reg, key: Reg, ty: TypeId) -> Checked {
-        self.holds(map, self.shape(ty))?;
-        self.holds(key, self.contents(self.shape(ty)).0)
+        self.holds(map, ty)?;
+        self.holds(key, self.contents(ty).0)
     }
 
-    fn field(&self, record: Type, field: u8) -> Checked<Type> {
-        let Type::Record(id) = record else { return Err(format!("{record:?} has no fields")) };
-        Ok(self.shape(row(&self.verifier.image.records[id as usize].fields, field, "field")?.ty))
+    #[inline(always)]
+    fn field(&self, record: TypeId, field: u8) -> Checked<TypeId> {
+        match self.shape(record) {
+            Type::Record(id) => {
+                Ok(row(&self.verifier.image.records[id as usize].fields, field, "field")?.ty)
+            }
+            other => Err(format!("{other:?} has no fields")),
+        }
     }
 
+    #[inline(always)]
     fn arguments(&self, at: usize, [a, b]: [Reg; 2], count: usize) -> Checked<[Reg; 9]> {
         match self.code.get(at + 1) {
-            Some(&Op::Arguments(c, d, e, f, g, h, i)) => Ok([a, b, c, d, e, f, g, h, i]),
             _ if count <= 2 => Ok([a, b, 0, 0, 0, 0, 0, 0, 0]),
+            Some(&Op::Arguments(c, d, e, f, g, h, i)) => Ok([a, b, c, d, e, f, g, h, i]),
             _ => Err("its `Arguments` are missing".into()),
         }
     }
 
+    #[inline(always)]
     fn call(&self, at: usize, [dst, a, b]: [Reg; 3], function: FunctionId) -> Checked {
         let parameters = self.verifier.parameters(function);
         let arguments = self.arguments(at, [a, b], parameters.len())?;
-        arguments
-            .into_iter()
-            .zip(parameters)
-            .try_for_each(|(register, shape)| self.holds(register, shape))?;
-        self.verifier.result(function).map_or(Ok(()), |shape| self.holds(dst, shape))
+        for (&register, &ty) in arguments.iter().zip(parameters) {
+            self.holds(register, ty)?;
+        }
+        let result = self.verifier.image.functions[function as usize].result;
+        result.map_or(Ok(()), |ty| self.holds(dst, ty))
     }
 }

@@ -30,11 +30,14 @@ pub(crate) struct Findings {
 struct Verifier<'a> {
     image: &'a Image,
     shapes: Vec<Type>,
+    /// For each type, the first of the same shape.
+    firsts: Vec<TypeId>,
     natives: Vec<Native>,
 }
 
 pub(crate) fn verify(image: &mut Image) -> Checked<Findings> {
-    let mut verifier = Verifier { image, shapes: Vec::new(), natives: Vec::new() };
+    let mut verifier =
+        Verifier { image, shapes: Vec::new(), firsts: Vec::new(), natives: Vec::new() };
     verifier.strings()?;
     verifier.types()?;
     verifier.tables()?;

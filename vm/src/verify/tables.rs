@@ -14,7 +14,7 @@ impl Verifier<'_> {
             about <= ABOUT_BYTES,
             "the title, author and IFID take more than {ABOUT_BYTES} bytes"
         );
-        let text = self.image.strings.all();
+        let text = &self.image.strings.text;
         ensure!(text.len() <= IMAGE_BYTES, "the text takes more than {IMAGE_BYTES} bytes");
         let mut start = 0;
         each(&self.image.strings.ends, "string", |&end| {
@@ -148,20 +148,25 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    pub(super) fn parameters(&self, function: FunctionId) -> impl ExactSizeIterator<Item = Type> {
+    #[inline]
+    pub(super) fn parameters(&self, function: FunctionId) -> &[TypeId] {
         let count = self.image.functions[function as usize].parameters.into();
-        self.image.register_types(function)[..count].iter().map(|&ty| self.shapes[ty as usize])
+        &self.image.register_types(function)[..count]
     }
 
-    pub(super) fn result(&self, function: FunctionId) -> Option<Type> {
-        self.image.functions[function as usize].result.map(|ty| self.shapes[ty as usize])
+    /// The shapes of a function's parameters and of its result.
+    fn signature(&self, function: FunctionId) -> impl Iterator<Item = Option<TypeId>> {
+        let parameters = self.parameters(function).iter().copied().map(Some);
+        let types = parameters.chain([self.image.functions[function as usize].result]);
+        types.map(|ty| Some(self.firsts[ty? as usize]))
     }
 
     fn method(&self, method: &Method) -> Checked {
         let Method { declared, effect, .. } = *method;
         row(&self.image.functions, declared, "function")?;
         ensure!(
-            self.parameters(declared).next() == Some(Type::Entity(None)),
+            self.parameters(declared).first().map(|&ty| self.shapes[ty as usize])
+                == Some(Type::Entity(None)),
             "it does not take an entity first"
         );
         column(&method.functions, self.image.entities.len(), |function| {
@@ -173,8 +178,7 @@ impl Verifier<'_> {
                 row(&self.image.functions, id, "function")?.effect <= effect,
                 "function {id} is not {effect:?}"
             );
-            let alike = self.parameters(id).eq(self.parameters(declared))
-                && self.result(id) == self.result(declared);
+            let alike = id == declared || self.signature(id).eq(self.signature(declared));
             ensure!(alike, "function {id} has another signature");
             Ok(())
         })

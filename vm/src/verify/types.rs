@@ -11,7 +11,7 @@ impl Verifier<'_> {
         let image = self.image;
         let mut first_of_shape: FxHashMap<Type, TypeId> = FxHashMap::default();
         each(&image.types, "type", |&ty| {
-            let canonical = |inner| Checked::Ok(first_of_shape[&self.shape(inner)?]);
+            let canonical = |inner| Checked::Ok(*row(&self.firsts, inner, "type")?);
             let shape = match ty {
                 Type::Bool | Type::Int | Type::Text | Type::Entity(None) => ty,
                 Type::Entity(Some(kind)) => {
@@ -36,7 +36,7 @@ impl Verifier<'_> {
                     shape
                 }
             };
-            first_of_shape.entry(shape).or_insert(self.shapes.len() as TypeId);
+            self.firsts.push(*first_of_shape.entry(shape).or_insert(self.shapes.len() as TypeId));
             self.shapes.push(shape);
             Ok(())
         })?;
@@ -76,7 +76,7 @@ impl Verifier<'_> {
     }
 
     /// Checks that a value written in the image is one of this shape.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&self, value: Value, shape: Type) -> Checked {
         let image = self.image;
         let index = value as usize;
@@ -91,8 +91,7 @@ impl Verifier<'_> {
                 .get(index)
                 .is_some_and(|it| self.shapes.get(it.ty as usize) == Some(&shape)),
         };
-        ensure!(fits || value == NONE, "{value} is not a value of {shape:?}");
-        Ok(())
+        if fits || value == NONE { Ok(()) } else { Err(misfit(value, shape)) }
     }
 
     pub(super) fn constants(&self) -> Checked {
@@ -135,6 +134,11 @@ impl Verifier<'_> {
             }
         })
     }
+}
+
+#[cold]
+fn misfit(value: Value, shape: Type) -> String {
+    format!("{value} is not a value of {shape:?}")
 }
 
 fn is_compound(shape: Type) -> bool {

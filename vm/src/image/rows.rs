@@ -1,0 +1,186 @@
+//! An image's long tables as rows of 32-bit words, which cost little more than a copy to read or write.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use crc32fast::Hasher;
+
+use super::{Constant, Effect, Entity, Function, Line, Op, Value};
+use crate::LoadError;
+use crate::container::{Format, HEADER_BYTES};
+
+/// Each part starts with a count of its rows or bytes.
+pub const COUNT_BYTES: usize = 4;
+/// Fresh memory costs more than reading does, so the buffer is small.
+const BUFFER_BYTES: usize = 16 << 10;
+
+pub trait Row<const WORDS: usize>: Copy {
+    fn pack(self) -> [u32; WORDS];
+    fn unpack(words: [u32; WORDS]) -> Option<Self>;
+}
+
+/// Implements [`Row`] for a type whose fields are each a word.
+macro_rules! plain_row {
+    ($ty:ty, $words:literal, $($field:ident),+ => $($whole:tt)+) => {
+        impl Row<$words> for $ty {
+            #[inline]
+            fn pack(self) -> [u32; $words] {
+                let $($whole)+ = self;
+                [$($field as u32),+]
+            }
+
+            #[inline]
+            fn unpack([$($field),+]: [u32; $words]) -> Option<Self> {
+                $(let $field = $field as _;)+
+                Some($($whole)+)
+            }
+        }
+    };
+}
+
+plain_row!(u32, 1, word => word);
+plain_row!(Value, 1, value => value);
+plain_row!((u32, Value), 2, count, value => (count, value));
+plain_row!(Constant, 2, ty, end => Constant { ty, end });
+plain_row!(Entity, 2, name, owner => Entity { name, owner });
+plain_row!(Line, 3, start, file, line => Line { start, file, line });
+
+impl Row<2> for Op {
+    #[inline]
+    fn pack(self) -> [u32; 2] {
+        let bits = self.to_bits();
+        [bits as u32, (bits >> 32) as u32]
+    }
+
+    #[inline]
+    fn unpack([low, high]: [u32; 2]) -> Option<Op> {
+        Op::from_bits(u64::from(high) << 32 | u64::from(low))
+    }
+}
+
+impl Row<5> for Function {
+    fn pack(self) -> [u32; 5] {
+        let small = [self.parameters, self.effect as u8, self.result.is_some().into(), 0];
+        let result = self.result.unwrap_or(0);
+        [self.name, u32::from_le_bytes(small), result, self.registers_end, self.code_end]
+    }
+
+    #[inline]
+    fn unpack([name, small, result, registers_end, code_end]: [u32; 5]) -> Option<Function> {
+        let [parameters, effect, has_result, _] = small.to_le_bytes();
+        let effect = *[Effect::Pure, Effect::Shows, Effect::Changes].get(usize::from(effect))?;
+        let result = (has_result != 0).then_some(result);
+        Some(Function { name, parameters, result, effect, registers_end, code_end })
+    }
+}
+
+pub fn size_of<const WORDS: usize>(table: &[impl Row<WORDS>]) -> usize {
+    COUNT_BYTES + table.len() * WORDS * 4
+}
+
+pub fn write<const WORDS: usize>(table: &[impl Row<WORDS>], file: &mut Vec<u8>) {
+    file.extend((table.len() as u32).to_le_bytes());
+    let start = file.len();
+    file.resize(start + table.len() * WORDS * 4, 0);
+    let (words, _) = file[start..].as_chunks_mut::<4>();
+    for (place, row) in words.as_chunks_mut().0.iter_mut().zip(table) {
+        *place = row.pack().map(u32::to_le_bytes);
+    }
+}
+
+pub fn write_bytes(bytes: &[u8], file: &mut Vec<u8>) {
+    file.extend((bytes.len() as u32).to_le_bytes());
+    file.extend_from_slice(bytes);
+}
+
+/// Adds up all that is read through it.
+struct Summed<'a>(&'a mut dyn Read, Hasher);
+
+impl Read for Summed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        self.1.update(&buffer[..count]);
+        Ok(count)
+    }
+}
+
+/// Takes the parts of a file in turn. None is sound until `close` has passed the checksum.
+pub struct Reader<'a> {
+    file: BufReader<Summed<'a>>,
+    checksum: u32,
+    bytes_left: u64,
+}
+
+impl From<io::Error> for LoadError {
+    fn from(error: io::Error) -> LoadError {
+        match error.kind() {
+            io::ErrorKind::UnexpectedEof => LoadError::Damaged,
+            _ => LoadError::Unreadable(error.to_string()),
+        }
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn open(format: &Format, file: &'a mut dyn Read, length: u64) -> Result<Self, LoadError> {
+        let header = &mut [0; HEADER_BYTES][..length.min(HEADER_BYTES as u64) as usize];
+        file.read_exact(header)?;
+        Ok(Reader {
+            checksum: format.checksum_in(header, length)?,
+            file: BufReader::with_capacity(BUFFER_BYTES, Summed(file, Hasher::new())),
+            bytes_left: length - HEADER_BYTES as u64,
+        })
+    }
+
+    pub fn close(self) -> Result<(), LoadError> {
+        let is_sound = self.bytes_left == 0 && self.file.into_inner().1.finalize() == self.checksum;
+        if is_sound { Ok(()) } else { Err(LoadError::Damaged) }
+    }
+
+    /// The count that starts a part, if the file has room for so many rows of this width.
+    fn count(&mut self, width: usize) -> Result<usize, LoadError> {
+        let mut count = [0; COUNT_BYTES];
+        self.file.read_exact(&mut count)?;
+        let count = u32::from_le_bytes(count);
+        let bytes = COUNT_BYTES as u64 + u64::from(count) * width as u64;
+        self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or(LoadError::Damaged)?;
+        Ok(count as usize)
+    }
+
+    pub fn bytes(&mut self) -> Result<Vec<u8>, LoadError> {
+        let mut bytes = vec![0; self.count(1)?];
+        // Each piece is added up while it is still in the cache.
+        bytes.chunks_mut(16 * BUFFER_BYTES).try_for_each(|piece| self.file.read_exact(piece))?;
+        Ok(bytes)
+    }
+
+    pub fn rows<const WORDS: usize, T: Row<WORDS>>(&mut self) -> Result<Vec<T>, LoadError> {
+        let count = self.count(WORDS * 4)?;
+        let mut table = Vec::with_capacity(count);
+        while table.len() < count {
+            let (ready, _) = self.file.fill_buf()?.as_chunks::<4>().0.as_chunks::<WORDS>();
+            let taken = ready.len().min(count - table.len());
+            unpack_all(&ready[..taken], &mut table)?;
+            self.file.consume(taken * WORDS * 4);
+            if taken == 0 {
+                let mut straddling = [[0; 4]; WORDS];
+                self.file.read_exact(straddling.as_flattened_mut())?;
+                unpack_all(&[straddling], &mut table)?;
+            }
+        }
+        Ok(table)
+    }
+}
+
+fn unpack_all<const WORDS: usize, T: Row<WORDS>>(
+    rows: &[[[u8; 4]; WORDS]],
+    table: &mut Vec<T>,
+) -> Result<(), LoadError> {
+    let blank = T::unpack([0; WORDS]).ok_or(LoadError::Damaged)?;
+    let mut is_sound = true;
+    // With no way out of the loop, plain rows are copied many at a time.
+    table.extend(rows.iter().map(|row| {
+        let row = T::unpack(row.map(u32::from_le_bytes));
+        is_sound &= row.is_some();
+        row.unwrap_or(blank)
+    }));
+    if is_sound { Ok(()) } else { Err(LoadError::Damaged) }
+}
