@@ -18,6 +18,7 @@ export class Log {
     this.#files = files;
     // A picture has no height until it has loaded.
     this.#node.addEventListener("load", () => this.scroll(), true);
+    byId("size").addEventListener("change", () => this.scroll());
   }
 
   /**

@@ -33,6 +33,8 @@ for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
       const menus = await open(t, cloak, { ...screen, colorScheme });
       await menus.menu("velvet cloak");
       await audit(menus.page);
+      await menus.item("More").click();
+      await audit(menus.page);
     });
   }
 }
@@ -68,4 +70,15 @@ test("a menu is worked by keys, with the focus in sight, and gives the focus bac
   assert.match(await player.reply(), /So black/u);
   await keyboard.type("w\n");
   assert.match(await player.reply(), /Cloakroom/u);
+});
+
+test("the largest text on the smallest phone leaves a third of the screen for the story", async (t) => {
+  const player = await open(t, ferry, { ...PHONE, viewport: { width: 320, height: 600 } });
+  await player.type("push barrel", "take key");
+  await player.press("Settings");
+  await player.page.getByLabel("Text size").fill("160");
+  await player.page.keyboard.press("Escape");
+  const log = await player.page.getByRole("log").boundingBox();
+  assert(log && log.height > 200, `it has ${log?.height}`);
+  await audit(player.page);
 });

@@ -160,3 +160,14 @@ test("where rooms would share a place on the map, each way still lies true and r
   await player.type("s", "w", "u");
   assert.deepEqual((await survey()).places, places);
 });
+
+test("hints can be had by clicking, in a story that has any", async (t) => {
+  const plain = await open(t, pageOf(hall("")));
+  assert.deepEqual(await plain.listed("tools"), ["Look", "Wait", "Undo", "Restart"]);
+  const player = await open(t, pageOf(hall('hint "Why?" { clue "Because." }\nhint "How?" { clue "Slowly." }', 'about: "A test."')));
+  await player.button("tools", "Hint").click();
+  await player.button("offers", "How?").click();
+  assert.match(await player.reply(), /Slowly/u);
+  await player.button("tools", "About").click();
+  assert.match(await player.reply(), /A test\./u);
+});
