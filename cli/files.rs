@@ -137,3 +137,11 @@ pub fn write_output(path: &Path, bytes: &[u8]) -> Result {
     }
     replace(path, bytes, Keep::Rebuildable).map_err(|error| Problem::file("write", path, error))
 }
+
+/// Writes a text to the file that `-o` named, or else to standard output.
+pub fn write_or_print(path: Option<&Path>, text: &str) -> Result {
+    match path {
+        Some(path) => write_output(path, text.as_bytes()),
+        None => Ok(io::stdout().write_all(text.as_bytes())?),
+    }
+}

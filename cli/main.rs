@@ -1,9 +1,13 @@
 //! The `advc` command: the hosts that give the compiler and the VM their files and their terminal.
 
 mod check;
+mod doc;
 mod files;
 mod fmt;
 mod inspect;
+mod lsp;
+mod map;
+mod messages;
 mod new;
 mod play;
 mod problem;
@@ -50,6 +54,14 @@ enum Command {
     Fmt(fmt::Fmt),
     /// Find a win, and the states from which there is none
     Solve(solve::Solve),
+    /// Draw the rooms and the ways between them
+    Map(map::Map),
+    /// Write a reference to a story or the library, from its /// comments
+    Doc(doc::Doc),
+    /// Write every message of the library as a source file, to reword or translate
+    Messages(messages::Messages),
+    /// Serve an editor, on standard input and output
+    Lsp(lsp::Lsp),
     /// Show what an image holds
     Inspect(inspect::Inspect),
     /// Print a script that completes advc's commands in a shell
@@ -65,6 +77,10 @@ fn main() -> ExitCode {
         Command::Test(test) => test.run(),
         Command::Fmt(fmt) => fmt.run(),
         Command::Solve(solve) => solve.run(),
+        Command::Map(map) => map.run(),
+        Command::Doc(doc) => doc.run(),
+        Command::Messages(messages) => messages.run(),
+        Command::Lsp(lsp) => lsp.run(),
         Command::Inspect(inspect) => inspect.run(),
         Command::Completions { shell } => completions(shell),
     };

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 
-use advc_compiler::{Compilation, Input, Options};
+use advc_compiler::analysis::{Analysis, analyse};
+use advc_compiler::{Compilation, Input, Options, Prebuilt};
 use advc_syntax::{Code, Diagnostic, Sources, Span};
 use advc_vm::image::Image;
 use advc_vm::{LoadError, Program};
 
 use crate::files::{self, Found};
 use crate::problem::{Problem, Result};
+use crate::report::{self, Format};
 use crate::text::{self, SAVE_AS_UTF8};
 
 const ENCODING: Code = Code { id: "E0001", title: "unreadable encoding" };
@@ -86,11 +88,34 @@ impl Story {
     }
 
     pub fn compile(&self, options: Options) -> Result<(Loaded, Compilation)> {
-        on_deep_stack(|| self.compile_here(options))
+        on_deep_stack(|| {
+            let (mut loaded, parsed) = self.load(self.files()?, options)?;
+            let compilation = if loaded.unreadable.is_empty() {
+                advc_compiler::compile(loaded.input(parsed, options))
+            } else {
+                let diagnostics = std::mem::take(&mut loaded.unreadable);
+                Compilation { image: None, diagnostics, probes: Vec::new() }
+            };
+            Ok((loaded, compilation))
+        })
     }
 
-    fn compile_here(&self, options: Options) -> Result<(Loaded, Compilation)> {
-        let own_files = self.files()?;
+    /// What the checker learns of the story, whose errors are shown.
+    pub fn analyse(&self) -> Result<(Loaded, Analysis)> {
+        on_deep_stack(|| analysed(self.load(self.files()?, Options::default())?))
+    }
+
+    /// What the checker learns of the library alone.
+    pub fn analyse_library(&self) -> Result<(Loaded, Analysis)> {
+        on_deep_stack(|| {
+            let (mut loaded, parsed) = self.load(Vec::new(), Options::default())?;
+            loaded.paths.push(String::new());
+            loaded.sources.add("", "story \"\" { start: nowhere }\nroom nowhere \"\"");
+            analysed((loaded, parsed))
+        })
+    }
+
+    fn load(&self, own_files: Vec<Found>, options: Options) -> Result<(Loaded, Prebuilt<'static>)> {
         let (sources, parsed) = match self.library {
             None => advc_stdlib::load(options.debug),
             Some(_) => Default::default(),
@@ -116,24 +141,26 @@ impl Story {
         for file in own_files {
             loaded.add(file.name, &file.path)?;
         }
-        let compilation = if loaded.unreadable.is_empty() {
-            let (sources, library_files) = (&loaded.sources, loaded.library_files);
-            advc_compiler::compile(Input { sources, library_files, parsed, options })
-        } else {
-            let diagnostics = std::mem::take(&mut loaded.unreadable);
-            Compilation { image: None, diagnostics, probes: Vec::new() }
-        };
-        Ok((loaded, compilation))
+        Ok((loaded, parsed))
     }
 
     /// The verified program of an image, or of source, whose errors are shown.
     pub fn program(&self, options: Options) -> Result<Arc<Program>> {
         if self.is_source() {
             let (loaded, compilation) = self.compile(options)?;
-            return verify(crate::report::image_or_errors(&loaded, compilation)?);
+            return verify(report::image_or_errors(&loaded, compilation)?);
         }
         load_image(&self.path).map(Arc::new)
     }
+}
+
+fn analysed((mut loaded, parsed): (Loaded, Prebuilt<'static>)) -> Result<(Loaded, Analysis)> {
+    let mut analysis = analyse(loaded.input(parsed, Options::default()));
+    let found = if loaded.unreadable.is_empty() { &mut analysis.diagnostics } else { &mut loaded.unreadable };
+    let found = std::mem::take(found);
+    let errors = report::errors(&loaded, found, Format::Human);
+    Format::Human.emit(&errors)?;
+    if errors.is_empty() { Ok((loaded, analysis)) } else { Err(Problem::REPORTED) }
 }
 
 /// Runs work that parses or compiles.
@@ -190,6 +217,10 @@ impl Loaded {
         let mut loaded = Loaded::default();
         loaded.add(file.name.clone(), &file.path)?;
         Ok(loaded)
+    }
+
+    fn input<'s>(&'s self, parsed: Prebuilt<'s>, options: Options) -> Input<'s> {
+        Input { sources: &self.sources, library_files: self.library_files, parsed, options }
     }
 
     fn add(&mut self, name: String, path: &Path) -> Result {

@@ -3,6 +3,7 @@
 //! The passes: `declare` builds the model of names, kinds, verbs and rules; `body` checks each function
 //! as it generates its code; `effects` proves what must be pure; `emit` lays out the tables.
 
+pub mod analysis;
 mod body;
 pub mod codes;
 mod declare;
@@ -15,12 +16,14 @@ mod prebuilt;
 mod walk;
 mod wording;
 
-use advc_syntax::{Diagnostic, Severity, Sources, Span, ast};
+use advc_syntax::{Diagnostic, Sources, Span, ast};
 use advc_vm::image::Image;
 
 use crate::model::Model;
 use crate::prebuilt::Linker;
+pub use crate::model::pascal_case;
 pub use crate::prebuilt::{Prebuilt, prebuild};
+pub use crate::wording::upper_first;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -62,16 +65,24 @@ pub enum ProbeKind {
 }
 
 pub fn compile(input: Input<'_>) -> Compilation {
+    check_then(input, false, |model, story| {
+        if story.is_some() && !model.has_errors() {
+            emit::emit(model);
+        }
+        let image = (story.is_some() && !model.has_errors()).then(|| std::mem::take(&mut model.image));
+        Compilation { image, diagnostics: model.take_diagnostics(), probes: std::mem::take(&mut model.probes) }
+    })
+}
+
+/// Checks a story, and hands `finish` the model and, if every pass could run, the story's trees.
+fn check_then<T>(input: Input<'_>, takes_notes: bool, finish: impl for<'a> FnOnce(&mut Model<'a>, Option<&'a [ast::File<'a>]>) -> T) -> T {
     let Input { sources, library_files, parsed: Prebuilt { mut trees, code }, options } = input;
     let mistakes = parse_rest(sources, &mut trees);
     let (linker, bodies) = prebuilt::open(code);
     let mut model = Model::new(sources, library_files, options, mistakes, &bodies);
-    if model.check(&trees, linker) && !model.has_errors() {
-        emit::emit(&mut model);
-    }
-    let diagnostics = model.take_diagnostics();
-    let failed = diagnostics.iter().any(|found| found.severity() == Severity::Error);
-    Compilation { image: (!failed).then_some(model.image), diagnostics, probes: model.probes }
+    model.notes = takes_notes.then(Default::default);
+    let story = model.check(&trees, linker).then(|| &trees[library_files..]);
+    finish(&mut model, story)
 }
 
 /// Parses the files that have no tree yet, and returns their mistakes.

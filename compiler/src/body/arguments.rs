@@ -62,6 +62,7 @@ impl<'a> Builder<'_, 'a> {
             };
             match (index.map(|index| index + skipped), label) {
                 (Some(index), _) if given[index].is_none() => {
+                    label.iter().for_each(|label| self.model.link(*label, parameters[index].name));
                     let val = self.expr_as(value, parameters[index].ty);
                     given[index] = Some(self.passed(val));
                     continue;

@@ -113,7 +113,9 @@ impl<'a> Builder<'_, 'a> {
         arguments: &'a [Argument<'a>],
         span: Span,
     ) -> Val {
-        if is_method_of(self.declared_type(place), name.text) {
+        let declared = self.declared_type(place);
+        self.note_receiver(name, declared);
+        if is_method_of(declared, name.text) {
             let ty = self.present_type(place, receiver);
             return self.collection_method(place, ty, receiver, name, arguments, span);
         }

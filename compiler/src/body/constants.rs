@@ -4,7 +4,7 @@ use advc_syntax::ast::{Expr, ExprKind};
 use advc_vm::image::Value;
 
 use super::{Builder, Val};
-use crate::model::{Base, GlobalId, Model, Scope, Ty};
+use crate::model::{Base, Global, GlobalId, Model, Scope, Ty};
 use crate::{codes, limits};
 
 const BROKEN: (Value, Ty) = (0, Ty::ERROR);
@@ -123,6 +123,14 @@ impl<'a> Model<'a> {
             Some((value, scope)) => self.settle(value, scope, global.ty),
             None => (0, global.ty.unwrap_or(Ty::ERROR)),
         }
+    }
+
+    /// A global's type, as far as it has been worked out.
+    pub fn known_type(&self, id: GlobalId) -> Ty {
+        let Global { ty, value, .. } = self.globals[id];
+        let is_text = |value: &Expr| matches!(value.kind, ExprKind::Text(_));
+        let inferred = value.and_then(|(value, _)| Some(self.settled.get(&value.span)?.as_ref()?.1));
+        ty.or(inferred).unwrap_or(if value.is_some_and(|(value, _)| is_text(value)) { Ty::TEXT } else { Ty::ERROR })
     }
 
     /// Gives one of the library's lists the elements that the compiler has found for it.

@@ -61,6 +61,7 @@ impl<'a> Builder<'_, 'a> {
             variable.ty,
             Home::Fixed(variable.register().unwrap_or_default()),
         );
+        self.note_locals(locals, span);
         let outer = self.counting;
         self.counting |= header.end.is_some();
         self.loop_body(next, exit, |builder| body(builder, next));

@@ -5,7 +5,7 @@ mod arguments;
 mod assembler;
 mod calls;
 mod choices;
-mod collections;
+pub mod collections;
 mod conditions;
 mod constants;
 mod expressions;

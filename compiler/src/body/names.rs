@@ -1,5 +1,6 @@
 //! What a bare name means in code: a local, a slot, a case, a verb or something declared.
 
+use advc_syntax::Span;
 use advc_syntax::ast::{DeclarationKind, Expr, ExprKind, Name, Path};
 use advc_vm::image::{Op, Reg, Value};
 
@@ -108,6 +109,7 @@ impl<'a> Builder<'_, 'a> {
                 return Place::Value(val);
             }
             if let Some(index) = local {
+                self.model.link(name, self.locals[index].name);
                 return Place::Local(index);
             }
         }
@@ -132,7 +134,7 @@ impl<'a> Builder<'_, 'a> {
     /// A case or a verb, where the type that is expected says that one is meant.
     fn expected_name(&mut self, name: Name<'a>, expected: Ty) -> Option<Val> {
         match expected.base {
-            Base::Enum(id) => Some(Val::known(self.model.case(id, name.text)?, expected.present())),
+            Base::Enum(id) => Some(Val::known(self.model.named_case(id, name)?, expected.present())),
             Base::Class(class) if self.model.derives(class, self.model.core.verb) => {
                 let verb = self.model.find_verb(name, self.scope)?;
                 Some(self.object(self.model.verbs[verb].class))
@@ -142,13 +144,23 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// A case that only one of this scope's own enums has.
-    fn lone_case(&self, name: Name<'a>) -> Option<Val> {
-        let own = EnumId::all(&self.model.enums)
-            .filter(|id| self.model.enums[*id].origin.scope == self.scope);
-        let mut cases = own.filter_map(|id| {
-            Some(Val::known(self.model.case(id, name.text)?, Ty::of(Base::Enum(id))))
+    fn lone_case(&mut self, name: Name<'a>) -> Option<Val> {
+        let has_it = |id: &EnumId| self.model.enums[*id].origin.scope == self.scope && self.model.case(*id, name.text).is_some();
+        let [id] = EnumId::all(&self.model.enums).filter(has_it).collect::<Vec<_>>()[..] else { return None };
+        Some(Val::known(self.model.named_case(id, name)?, Ty::of(Base::Enum(id))))
+    }
+
+    pub(super) fn note_receiver(&mut self, name: Name<'a>, ty: Ty) {
+        self.model.note(name.span, |notes| notes.receivers.push((name.span, ty)));
+    }
+
+    /// Notes that the locals from `first` on can be named in a stretch of code.
+    pub(super) fn note_locals(&mut self, first: usize, extent: Span) {
+        let locals = self.locals[first..].iter().filter(|local| !local.name.text.is_empty());
+        self.model.note(extent, |notes| {
+            notes.code.push(extent);
+            notes.locals.extend(locals.map(|local| (local.name, local.ty, extent)));
         });
-        cases.next().filter(|_| cases.next().is_none())
     }
 
     fn unknown_value(&mut self, path: &Path<'a>, expected: Option<Ty>) -> Val {
@@ -234,7 +246,8 @@ impl<'a> Builder<'_, 'a> {
         let ty = self.as_type(base)?;
         let Base::Enum(id) = ty.base else { return None };
         let cases = self.model.enums[id].cases.iter().map(|case| case.text);
-        Some(match self.model.case(id, name.text) {
+        self.note_receiver(name, ty);
+        Some(match self.model.named_case(id, name) {
             Some(case) => Val::known(case, ty),
             None => self.no_such_part(ty, name, cases),
         })

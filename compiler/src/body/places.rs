@@ -46,8 +46,9 @@ impl<'a> Builder<'_, 'a> {
             && let GlobalKind::Context(context) = self.model.globals[global].kind
             && let Ty { base: Base::Record(record), optional: false } =
                 self.declared_type(&receiver)
-            && let Some(field) = self.model.field(record, name.text)
+            && let Some(field) = self.model.named_field(record, name)
         {
+            self.note_receiver(name, Ty::of(Base::Record(record)));
             let path = self.place_path(&receiver);
             return Place::Value(
                 self.field(path, record, field, |dst| Op::GetContextField(dst, context, field)),
@@ -59,12 +60,13 @@ impl<'a> Builder<'_, 'a> {
     }
 
     pub(super) fn member(&mut self, receiver: Val, name: Name<'a>) -> Place {
+        self.note_receiver(name, receiver.ty);
         Place::Value(match receiver.ty.base {
             Base::Class(class) => match self.model.resolve_member(class, name, self.scope) {
                 Some(member) => return Place::Member(receiver, member, name.span),
                 None => Val::ERROR,
             },
-            Base::Record(record) => match self.model.field(record, name.text) {
+            Base::Record(record) => match self.model.named_field(record, name) {
                 Some(field) => {
                     let reg = self.reg(receiver);
                     self.field(receiver.path, record, field, |dst| Op::GetField(dst, reg, field))

@@ -26,7 +26,11 @@ impl<'a> Builder<'_, 'a> {
             }
             // Code that cannot be reached is still checked as if it could.
             ended |= !std::mem::replace(&mut self.flow.alive, true);
+            let before = self.locals.len();
             self.statement(statement, locals);
+            if self.locals.len() > before {
+ self.note_locals(before, Span { start: statement.span.end, ..block.span });
+}
         }
         self.flow.alive &= !ended;
         self.locals.truncate(locals);

@@ -85,6 +85,7 @@ impl<'a> Builder<'_, 'a> {
             Step::Test(test, demand, scope) => {
                 self.scope = scope;
                 self.asm.locate(test.span.start);
+                self.note_locals(0, test.span);
                 self.demanding(Some(demand), |builder| {
                     builder.condition(test, Jump::unless(failed))
                 });
@@ -175,6 +176,7 @@ impl<'a> Builder<'_, 'a> {
     fn run(&mut self, code: Code<'a>) {
         let (code, span) = (self.model.bodies.whole(code), code.span());
         self.asm.locate(span.start);
+        self.note_locals(0, span);
         let is_handler = !matches!(self.duty, Duty::Function | Duty::Computed | Duty::Prose);
         if let Some(probe) =
             is_handler.then(|| self.model.probe(span, ProbeKind::Handler)).flatten()

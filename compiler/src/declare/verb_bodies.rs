@@ -144,6 +144,7 @@ impl<'a> Model<'a> {
                 "ownWork",
                 self.verbs[verb].works && rule.origin.scope != Scope::LIBRARY,
             );
+            self.put(rule, "works", 1);
             let reporting = [
                 Step::StopIf(self.core.report_handled),
                 report.unwrap_or(Step::Call(self.core.report_plainly)),

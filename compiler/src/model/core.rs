@@ -1,6 +1,7 @@
 //! The names that the library must declare, because the language's own declarations turn into them.
 
 use advc_syntax::Span;
+use advc_syntax::ast::Name;
 use advc_vm::image::Value;
 
 use super::{ClassId, EnumId, FunctionId, GlobalId, MemberId, Model, RecordId, Scope, Symbol, Ty};
@@ -111,6 +112,16 @@ impl<'a> Model<'a> {
 
     pub fn case(&self, id: EnumId, name: &str) -> Option<Value> {
         self.enums[id].cases.iter().position(|case| case.text == name).map(|index| index as Value)
+    }
+
+    /// The case that a name in code stands for.
+    pub fn named_case(&mut self, id: EnumId, name: Name<'a>) -> Option<Value> {
+        self.case(id, name.text).inspect(|case| self.link(name, self.enums[id].cases[*case as usize]))
+    }
+
+    /// The field that a name in code stands for.
+    pub fn named_field(&mut self, id: RecordId, name: Name<'a>) -> Option<u8> {
+        self.field(id, name.text).inspect(|field| self.link(name, self.records[id].fields[usize::from(*field)].name))
     }
 
     pub fn field(&self, id: RecordId, name: &str) -> Option<u8> {

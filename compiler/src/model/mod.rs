@@ -22,6 +22,7 @@ pub use self::names::*;
 pub use self::rules::*;
 pub use self::types::*;
 pub use self::verbs::*;
+use crate::analysis::Notes;
 use crate::body::Compiled;
 use crate::effects::Known;
 use crate::prebuilt::Bodies;
@@ -117,6 +118,7 @@ pub struct Model<'a> {
     pub broken: FxHashSet<&'a str>,
     /// Each use of a name, with what it stands for.
     pub references: Vec<(Span, Symbol)>,
+    pub notes: Option<Notes<'a>>,
 
     pub modules: Vec<&'a str>,
     pub names: Names<&'a str>,
@@ -166,6 +168,7 @@ impl<'a> Model<'a> {
             diagnostics: syntax_errors,
             broken: Default::default(),
             references: Vec::new(),
+            notes: None,
             modules: vec!["std", ""],
             names: Names::default(),
             verb_names: Names::default(),
@@ -242,6 +245,19 @@ impl<'a> Model<'a> {
         if !self.in_library(span) {
             self.references.push((span, symbol));
         }
+    }
+
+    /// Takes a note about a place in the story, if this is an analysis.
+    pub fn note(&mut self, span: Span, take: impl FnOnce(&mut Notes<'a>)) {
+        let is_wanted = self.notes.is_some() && !self.in_library(span);
+        if let Some(notes) = self.notes.as_mut().filter(|_| is_wanted) {
+            take(notes);
+        }
+    }
+
+    /// Notes that a name stands for a local, a field or a case.
+    pub fn link(&mut self, used: Name<'a>, declared: Name<'a>) {
+        self.note(used.span, |notes| notes.links.push((used.span, declared.span)));
     }
 
     /// A name as saves and faults know it, which tells the library's and the modules' from the story's.

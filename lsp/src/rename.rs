@@ -1,0 +1,89 @@
+//! Renaming, of a verb with its handlers too, and the declaration that keeps old saves working.
+
+use advc_compiler::analysis::{Definition, Sort};
+use advc_compiler::{pascal_case, upper_first};
+use advc_syntax::{RESERVED, Span};
+use serde_json::{Value, json};
+
+use crate::story::{Cursor, Story};
+
+/// Something that saves know by name, and that has been renamed since the editor started.
+pub struct Renamed {
+    old: String,
+    new: String,
+}
+
+impl Renamed {
+    /// Where it is declared now, and the declaration that the story still lacks.
+    pub fn pending(&self, story: &Story) -> Option<(Span, String)> {
+        let definition = story.analysis.definitions.iter().find(|it| !it.in_library && it.is_saved && saved_name(story, it, &it.name) == self.new)?;
+        let declaration = format!("rename {} -> {}", self.old, self.new);
+        let own_files = &story.sources.files()[story.library_files..];
+        own_files.iter().all(|file| !file.text.contains(&declaration)).then_some((definition.span, declaration))
+    }
+}
+
+/// How a `rename` declaration would write a definition, if it had this name.
+fn saved_name(story: &Story, definition: &Definition, name: &str) -> String {
+    match (definition.sort, definition.owner) {
+        (Sort::Verb, _) => format!("verbs.{name}"),
+        (Sort::Property | Sort::Timer | Sort::Case | Sort::Field, Some(owner)) => format!("{}.{name}", story.analysis.definitions[owner].name),
+        _ => name.to_owned(),
+    }
+}
+
+fn is_role(story: &Story, definition: &Definition) -> bool {
+    let file = story.sources.file_of(definition.span);
+    ["target", "item", "tool"].contains(&definition.name.as_str()) && file.text[..file.range(definition.span).start].ends_with('<')
+}
+
+fn renameable<'w>(at: &Cursor<'w>) -> Result<(Span, usize, &'w Definition), String> {
+    match at.name() {
+        Some((_, _, it)) if it.in_library || !it.is_named => Err(format!("`{}` belongs to the language or its library.", it.name)),
+        Some((_, _, it)) if is_role(at.story, it) => {
+            Err(format!("`{}` is a role, which every verb calls the same.", it.name))
+        }
+        Some(name) => Ok(name),
+        None => Err("There is no name here to rename.".to_owned()),
+    }
+}
+
+pub fn prepare(at: &Cursor) -> Result<Value, String> {
+    let (span, _, definition) = renameable(at)?;
+    Ok(json!({ "range": at.story.range(span), "placeholder": definition.name }))
+}
+
+pub fn rename(at: &Cursor, new: &str) -> Result<Value, String> {
+    let (story, (_, id, definition)) = (at.story, renameable(at)?);
+    let is_word = new.starts_with(|first: char| first.is_alphabetic() || first == '_') && new.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    if !is_word || RESERVED.contains(&new) {
+        return Err(format!("`{new}` cannot be a name."));
+    }
+    let namespace = |it: &Definition| match it.sort {
+        Sort::Local => None,
+        Sort::Verb => Some((true, None)),
+        sort => Some((false, it.owner.filter(|_| !sort.is_object() && sort != Sort::Flag))),
+    };
+    let clashes = |other: &Definition| other.name == new && !other.in_library && namespace(other).is_some() && namespace(other) == namespace(definition);
+    if story.analysis.definitions.iter().any(clashes) {
+        return Err(format!("The name `{new}` is taken."));
+    }
+    if definition.is_saved {
+        let [old, new] = [&definition.name, new].map(|name| saved_name(story, definition, name));
+        let mut renames = at.renames.borrow_mut();
+        // Saves know it by the name that it had before any of these renames.
+        let old = renames.extract_if(.., |earlier| earlier.new == old).next().map_or(old.clone(), |earlier| earlier.old);
+        renames.extend((old != new).then_some(Renamed { old, new }));
+    }
+    let uses = story.analysis.names.iter().filter(|(_, named)| *named == id);
+    Ok(story.edit(uses.map(|(span, _)| (*span, respelled(story.sources.text(*span), definition, new)))))
+}
+
+/// A use of a name, spelled for the new name: as it is, with a capital as in `{The x}`, or inside a handler's name.
+fn respelled(written: &str, definition: &Definition, new: &str) -> String {
+    match definition.sort {
+        _ if written == definition.name => new.to_owned(),
+        Sort::Verb => written.replacen(&pascal_case(&definition.name), &pascal_case(new), 1),
+        _ => upper_first(new),
+    }
+}

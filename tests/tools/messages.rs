@@ -1,0 +1,35 @@
+use crate::support::{Project, repository};
+
+const COMMANDS: &[&str] = &[
+    "look", "inventory", "take all", "x me", "north", "open door", "sing", "help", "xyzzy", "drop all", "score", "undo",
+];
+
+fn tour() -> Project {
+    let files = ["world.adv", "people.adv", "verbs.adv"];
+    let read = |name: &str| std::fs::read(repository("samples/tour").join(name)).unwrap();
+    files.iter().fold(Project::empty(), |project, name| project.with(name, read(name)))
+}
+
+#[test]
+fn the_file_compiles_in_a_story_and_changes_nothing() {
+    let project = tour();
+    let before = project.play(COMMANDS).succeeded().stdout;
+    project.run(&["messages", "-o", "messages.adv"]).succeeded();
+    assert_eq!(project.play(COMMANDS).succeeded().stdout, before);
+    project.run(&["fmt", "--check", "messages.adv"]).succeeded();
+}
+
+#[test]
+fn rewording_the_file_rewords_the_game() {
+    let project = tour();
+    let messages = project.run(&["messages"]).succeeded().stdout;
+    project.write("messages.adv", messages.replace("carrying", "lugging"));
+    project.play(&["take all", "inventory"]).succeeded().says("lugging");
+}
+
+#[test]
+fn a_translation_is_never_overwritten() {
+    let project = Project::empty().with("messages.adv", "// weeks of work");
+    project.run(&["messages", "-o", "messages.adv"]).exited(2).says("exists");
+    assert_eq!(project.text("messages.adv"), "// weeks of work");
+}
