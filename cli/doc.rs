@@ -32,7 +32,8 @@ const SECTIONS: [(&str, &[Sort]); 6] = [
 
 impl Doc {
     pub fn run(self) -> Result {
-        let (_, analysis) = if self.std { self.story.analyse_library()? } else { self.story.analyse()? };
+        let (_, analysis) =
+            if self.std { self.story.analyse_library()? } else { self.story.analyse()? };
         let page = Page { analysis: &analysis, of_library: self.std };
         files::write_or_print(self.output.as_deref(), &page.write())
     }
@@ -53,15 +54,27 @@ impl Page<'_> {
             true => "# Library reference\n\n`advc doc --std` writes this page from the library's `///` comments.\n".to_owned(),
             false => format!("# {}\n", escaped(&self.analysis.world.title)),
         };
-        let mut verbs: Vec<_> = self.analysis.verbs.iter().filter(|verb| self.lists(&self.analysis.definitions[verb.definition])).collect();
+        let mut verbs: Vec<_> = self
+            .analysis
+            .verbs
+            .iter()
+            .filter(|verb| self.lists(&self.analysis.definitions[verb.definition]))
+            .collect();
         verbs.sort_by_key(|verb| &verb.stem);
         if !verbs.is_empty() {
             page += "\n## Verbs\n\nA handler is named by one of `before`, `try`, `on`, `report`, `after` and `failed`; `on` is shown.\n";
             verbs.into_iter().for_each(|verb| page += &self.verb(verb));
         }
-        let mut kinds: Vec<_> = self.analysis.definitions.iter().enumerate().filter(|(_, it)| it.sort == Sort::Kind).collect();
+        let mut kinds: Vec<_> = self
+            .analysis
+            .definitions
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.sort == Sort::Kind)
+            .collect();
         kinds.sort_by_key(|(_, kind)| &kind.name);
-        let kinds: String = kinds.into_iter().filter_map(|(id, kind)| self.kind(id, kind)).collect();
+        let kinds: String =
+            kinds.into_iter().filter_map(|(id, kind)| self.kind(id, kind)).collect();
         if !kinds.is_empty() {
             page += &format!("\n## Kinds\n{kinds}");
         }
@@ -76,40 +89,87 @@ impl Page<'_> {
 
     fn verb(&self, verb: &VerbSummary) -> String {
         let definition = &self.analysis.definitions[verb.definition];
-        let about = [Some(definition.docs.clone()), verb.help.as_ref().map(|help| format!("To {}.", escaped(help)))];
-        let about: String = about.into_iter().flatten().filter(|text| !text.is_empty()).map(|text| format!("\n{text}\n")).collect();
-        let first_words = verb.syntax.iter().filter_map(|line| line.split(' ').next()).filter(|word| !word.starts_with(['<', '[']));
+        let about = [
+            Some(definition.docs.clone()),
+            verb.help.as_ref().map(|help| format!("To {}.", escaped(help))),
+        ];
+        let about: String = about
+            .into_iter()
+            .flatten()
+            .filter(|text| !text.is_empty())
+            .map(|text| format!("\n{text}\n"))
+            .collect();
+        let first_words = verb
+            .syntax
+            .iter()
+            .filter_map(|line| line.split(' ').next())
+            .filter(|word| !word.starts_with(['<', '[']));
         let synonyms: BTreeSet<&str> = first_words.flat_map(|words| words.split('/')).collect();
         let rows = [
             ("Syntax", quoted(&verb.syntax)),
             ("Synonyms", synonyms.into_iter().collect::<Vec<_>>().join(", ")),
             ("Phases", quoted(&verb.phases)),
-            ("Handlers", if verb.is_meta { "none: it is a meta verb".to_owned() } else { quoted(verb.endings().map(|ending| format!("on{ending}"))) }),
+            (
+                "Handlers",
+                if verb.is_meta {
+                    "none: it is a meta verb".to_owned()
+                } else {
+                    quoted(verb.endings().map(|ending| format!("on{ending}")))
+                },
+            ),
         ];
-        let rows: String = rows.iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| format!("- {label}: {text}\n")).collect();
+        let rows: String = rows
+            .iter()
+            .filter(|(_, text)| !text.is_empty())
+            .map(|(label, text)| format!("- {label}: {text}\n"))
+            .collect();
         format!("\n### `{}`\n{about}\n{rows}", definition.signature)
     }
 
     /// A kind of this page's, or another that it adds members to.
     fn kind(&self, id: usize, kind: &Definition) -> Option<String> {
-        let members = self.table(|it| it.owner == Some(id) && it.sort != Sort::Flag && !it.sort.has_members());
-        let about = if self.lists(kind) && !kind.docs.is_empty() { format!("\n{}\n", kind.docs) } else { String::new() };
-        (!kind.is_private && (self.lists(kind) || !members.is_empty())).then(|| format!("\n### `{}`\n{about}{members}", kind.signature))
+        let members = self
+            .table(|it| it.owner == Some(id) && it.sort != Sort::Flag && !it.sort.has_members());
+        let about = if self.lists(kind) && !kind.docs.is_empty() {
+            format!("\n{}\n", kind.docs)
+        } else {
+            String::new()
+        };
+        (!kind.is_private && (self.lists(kind) || !members.is_empty()))
+            .then(|| format!("\n### `{}`\n{about}{members}", kind.signature))
     }
 
     fn table(&self, wanted: impl Fn(&Definition) -> bool) -> String {
-        let mut rows: Vec<&Definition> = self.analysis.definitions.iter().filter(|it| wanted(it) && self.lists(it)).collect();
+        let mut rows: Vec<&Definition> =
+            self.analysis.definitions.iter().filter(|it| wanted(it) && self.lists(it)).collect();
         rows.sort_by_key(|row| &row.name);
-        let row = |it: &&Definition| format!("| `{}` | {} |\n", it.signature, it.docs.replace('\n', " ").replace('|', "\\|"));
-        if rows.is_empty() { String::new() } else { format!("\n| Declaration | Meaning |\n|---|---|\n{}", rows.iter().map(row).collect::<String>()) }
+        let row = |it: &&Definition| {
+            format!("| `{}` | {} |\n", it.signature, it.docs.replace('\n', " ").replace('|', "\\|"))
+        };
+        if rows.is_empty() {
+            String::new()
+        } else {
+            format!(
+                "\n| Declaration | Meaning |\n|---|---|\n{}",
+                rows.iter().map(row).collect::<String>()
+            )
+        }
     }
 }
 
 fn quoted<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
-    items.into_iter().map(|item| format!("`{}`", item.as_ref().replace('`', "'"))).collect::<Vec<_>>().join(", ")
+    items
+        .into_iter()
+        .map(|item| format!("`{}`", item.as_ref().replace('`', "'")))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// A story's text, so that Markdown shows it as it is.
 fn escaped(text: &str) -> String {
-    text.chars().flat_map(|letter| "\\`*_[]<>&".contains(letter).then_some('\\').into_iter().chain([letter])).collect()
+    text.chars()
+        .flat_map(|letter| {
+            "\\`*_[]<>&".contains(letter).then_some('\\').into_iter().chain([letter])
+        })
+        .collect()
 }

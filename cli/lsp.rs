@@ -34,7 +34,8 @@ impl advc_lsp::Disk for Disk {
     }
 
     fn read(&self, path: &Path) -> Option<String> {
-        text::decode(files::read(path).ok()?).ok()
+        let (text, fault) = text::as_typed(files::read(path).ok()?);
+        fault.is_none().then_some(text)
     }
 
     fn library_folder(&self) -> &Path {
@@ -44,7 +45,8 @@ impl advc_lsp::Disk for Disk {
     fn put_library_file(&self, path: &Path, text: &str) {
         if self.read(path).as_deref() != Some(text) {
             // If this fails, the editor says that it cannot open the file.
-            let _ = fs::create_dir_all(files::folder_of(path)).and_then(|()| files::replace(path, text.as_bytes(), Keep::Rebuildable));
+            let _ = fs::create_dir_all(files::folder_of(path))
+                .and_then(|()| files::replace(path, text.as_bytes(), Keep::Rebuildable));
         }
     }
 }

@@ -23,18 +23,32 @@ const HEADING: &str = "// Every message of the library. Put this file in your st
 
 impl Messages {
     pub fn run(self) -> Result {
-        let (loaded, analysis) = Story { path: PathBuf::new(), library: self.library, for_page: false }.analyse_library()?;
+        let (loaded, analysis) =
+            Story { path: PathBuf::new(), library: self.library, for_page: false }
+                .analyse_library()?;
         let sources = &loaded.sources;
         let mut entries: BTreeMap<Span, String> = BTreeMap::new();
-        for message in analysis.definitions.iter().filter(|it| it.sort == Sort::Message && !it.is_private) {
+        for message in
+            analysis.definitions.iter().filter(|it| it.sort == Sort::Message && !it.is_private)
+        {
             let docs: String = message.docs.lines().map(|line| format!("/// {line}\n")).collect();
-            entries.insert(message.whole, format!("{docs}replace message {}\n", sources.text(Span { start: message.span.start, ..message.whole })));
+            entries.insert(
+                message.whole,
+                format!(
+                    "{docs}replace message {}\n",
+                    sources.text(Span { start: message.span.start, ..message.whole })
+                ),
+            );
         }
         for verb in &analysis.verbs {
             let definition = &analysis.definitions[verb.definition];
-            let lines: String = verb.replies.iter().map(|reply| format!("  {}\n", sources.text(*reply))).collect();
+            let lines: String =
+                verb.replies.iter().map(|reply| format!("  {}\n", sources.text(*reply))).collect();
             if !lines.is_empty() && !definition.is_private {
-                entries.insert(definition.whole, format!("extend verb {} {{\n{lines}}}\n", definition.name));
+                entries.insert(
+                    definition.whole,
+                    format!("extend verb {} {{\n{lines}}}\n", definition.name),
+                );
             }
         }
         let (mut text, mut file) = (HEADING.to_owned(), "");
@@ -47,7 +61,8 @@ impl Messages {
         match &self.output {
             // It may hold a translation by now.
             Some(path) if path.exists() => Err(Problem::file("write", path, "it exists already")),
-            Some(path) => files::replace(path, text.as_bytes(), files::Keep::Durable).map_err(|error| Problem::file("write", path, error)),
+            Some(path) => files::replace(path, text.as_bytes(), files::Keep::Durable)
+                .map_err(|error| Problem::file("write", path, error)),
             None => files::write_or_print(None, &text),
         }
     }

@@ -156,7 +156,11 @@ impl Story {
 
 fn analysed((mut loaded, parsed): (Loaded, Prebuilt<'static>)) -> Result<(Loaded, Analysis)> {
     let mut analysis = analyse(loaded.input(parsed, Options::default()));
-    let found = if loaded.unreadable.is_empty() { &mut analysis.diagnostics } else { &mut loaded.unreadable };
+    let found = if loaded.unreadable.is_empty() {
+        &mut analysis.diagnostics
+    } else {
+        &mut loaded.unreadable
+    };
     let found = std::mem::take(found);
     let errors = report::errors(&loaded, found, Format::Human);
     Format::Human.emit(&errors)?;

@@ -20,11 +20,7 @@ pub const SAVE_AS_UTF8: &str = "Save it as plain text with the encoding UTF-8.";
 
 /// Reads UTF-8, or UTF-16 with its mark, into composed text whose lines end in `\n`.
 pub fn decode(bytes: Vec<u8>) -> Result<String, Undecodable> {
-    let (mut text, mut reason) = match String::from_utf8(bytes) {
-        Ok(text) if !text.starts_with('\u{feff}') => (text, None),
-        Ok(text) => transcode(text.as_bytes()),
-        Err(error) => transcode(error.as_bytes()),
-    };
+    let (mut text, mut reason) = as_typed(bytes);
     if let Some(at) = text.find('\0') {
         text.truncate(at);
         reason = Some(HOLDS_NUL);
@@ -36,6 +32,15 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, Undecodable> {
     match reason {
         None => Ok(text),
         Some(reason) => Err(Undecodable { before: text, reason }),
+    }
+}
+
+/// The text up to any fault, and the reason for that.
+pub fn as_typed(bytes: Vec<u8>) -> (String, Option<&'static str>) {
+    match String::from_utf8(bytes) {
+        Ok(text) if !text.starts_with('\u{feff}') => (text, None),
+        Ok(text) => transcode(text.as_bytes()),
+        Err(error) => transcode(error.as_bytes()),
     }
 }
 

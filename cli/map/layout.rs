@@ -42,7 +42,8 @@ pub fn place(world: &World) -> Vec<Cell> {
         // Rooms that no exit joins to the others stand apart, to the east.
         let mut waiting = VecDeque::from([(first, [east_edge + 2, 0, 0], Some([0; 3]))]);
         let mut undirected = VecDeque::new();
-        while let Some((room, from, step)) = waiting.pop_front().or_else(|| undirected.pop_front()) {
+        while let Some((room, from, step)) = waiting.pop_front().or_else(|| undirected.pop_front())
+        {
             if cells[room].is_some() {
                 continue;
             }
@@ -52,7 +53,11 @@ pub fn place(world: &World) -> Vec<Cell> {
             east_edge = east_edge.max(cell[0]);
             for (next, step) in &neighbours[room] {
                 // A level is laid out whole before any stairs are followed, since one stair fixes nothing else.
-                let queue = if step.is_some_and(|step| step[2] == 0) { &mut waiting } else { &mut undirected };
+                let queue = if step.is_some_and(|step| step[2] == 0) {
+                    &mut waiting
+                } else {
+                    &mut undirected
+                };
                 queue.push_back((*next, cell, *step));
             }
         }
@@ -61,11 +66,27 @@ pub fn place(world: &World) -> Vec<Cell> {
 }
 
 fn free_cell(from: Cell, step: Cell, taken: &HashSet<Cell>) -> Cell {
-    let along = |distance: i32| [from[0] + step[0] * distance, from[1] + step[1] * distance, from[2] + step[2]];
+    let along = |distance: i32| {
+        [from[0] + step[0] * distance, from[1] + step[1] * distance, from[2] + step[2]]
+    };
     let [x, y, level] = along(1);
-    let ring = |reach: i32| (-reach..=reach).flat_map(move |across| [[x + reach, y + across, level], [x - reach, y + across, level], [x + across, y + reach, level], [x + across, y - reach, level]]);
+    let ring = |reach: i32| {
+        (-reach..=reach).flat_map(move |across| {
+            [
+                [x + reach, y + across, level],
+                [x - reach, y + across, level],
+                [x + across, y + reach, level],
+                [x + across, y - reach, level],
+            ]
+        })
+    };
     // Beside the wanted cell is tried first: beyond it, the line would run through the room in the way.
-    let beside = ring(1).filter(|cell| (cell[0] - from[0]) * step[0] + (cell[1] - from[1]) * step[1] > 0);
-    let mut candidates = [along(1)].into_iter().chain(beside).chain((2..=LONGEST_STRETCH).map(along)).chain((1..).flat_map(ring));
+    let beside =
+        ring(1).filter(|cell| (cell[0] - from[0]) * step[0] + (cell[1] - from[1]) * step[1] > 0);
+    let mut candidates = [along(1)]
+        .into_iter()
+        .chain(beside)
+        .chain((2..=LONGEST_STRETCH).map(along))
+        .chain((1..).flat_map(ring));
     candidates.find(|cell| !taken.contains(cell)).unwrap_or(from)
 }

@@ -27,8 +27,12 @@ pub struct Map {
 impl Map {
     pub fn run(self) -> Result {
         let world = self.story.analyse()?.1.world;
-        let is_dot = self.dot || self.output.as_ref().is_some_and(|path| files::has_extension(path, &["dot"]));
-        files::write_or_print(self.output.as_deref(), &if is_dot { dot::write(&world) } else { svg::write(&world) })
+        let is_dot = self.dot
+            || self.output.as_ref().is_some_and(|path| files::has_extension(path, &["dot"]));
+        files::write_or_print(
+            self.output.as_deref(),
+            &if is_dot { dot::write(&world) } else { svg::write(&world) },
+        )
     }
 }
 
@@ -41,15 +45,20 @@ struct Passage<'w> {
 
 /// Every exit, each in one passage.
 fn passages(world: &World) -> Vec<Passage<'_>> {
-    let mut paired: Vec<Vec<bool>> = world.rooms.iter().map(|room| vec![false; room.exits.len()]).collect();
+    let mut paired: Vec<Vec<bool>> =
+        world.rooms.iter().map(|room| vec![false; room.exits.len()]).collect();
     let mut passages = Vec::new();
     for (from, room) in world.rooms.iter().enumerate() {
         for (index, out) in room.exits.iter().enumerate() {
             if std::mem::replace(&mut paired[from][index], true) {
                 continue;
             }
-            let returns = world.rooms[out.to].exits.iter().enumerate().filter(|(at, back)| back.to == from && back.door == out.door && !paired[out.to][*at]);
-            let is_opposite = |back: &MapExit| layout::step(&back.way).map(|step| step.map(|part| -part)) == layout::step(&out.way);
+            let returns = world.rooms[out.to].exits.iter().enumerate().filter(|(at, back)| {
+                back.to == from && back.door == out.door && !paired[out.to][*at]
+            });
+            let is_opposite = |back: &MapExit| {
+                layout::step(&back.way).map(|step| step.map(|part| -part)) == layout::step(&out.way)
+            };
             let back = returns.min_by_key(|(_, back)| !is_opposite(back));
             back.iter().for_each(|(at, _)| paired[out.to][*at] = true);
             passages.push(Passage { from, out, back: back.map(|(_, back)| back) });

@@ -37,21 +37,29 @@ pub fn write(world: &World) -> String {
         let [west, north, south] = levels.entry(*level).or_insert([*x, *y, *y]);
         (*west, *north, *south) = ((*west).min(*x), (*north).min(*y), (*south).max(*y));
     }
-    let mut body = format!("<text class=\"title\" x=\"{MARGIN}\" y=\"36\">{}</text>\n", xml(&world.title));
+    let mut body =
+        format!("<text class=\"title\" x=\"{MARGIN}\" y=\"36\">{}</text>\n", xml(&world.title));
     let (mut height, mut tops) = (60.0, BTreeMap::new());
     for (level, [_, north, south]) in levels.iter().rev() {
         if levels.len() > 1 {
-            body += &format!("<text class=\"level\" x=\"{MARGIN}\" y=\"{}\">Level {level}</text>\n", height + 14.0);
+            body += &format!(
+                "<text class=\"level\" x=\"{MARGIN}\" y=\"{}\">Level {level}</text>\n",
+                height + 14.0
+            );
         }
         tops.insert(*level, height + 10.0);
         height += (south - north + 1) as f32 * PITCH[1] + 20.0;
     }
     let centre = |[x, y, level]: &Cell| {
         let [west, north, _] = levels[level];
-        [MARGIN + ((x - west) as f32 + 0.5) * PITCH[0], tops[level] + ((y - north) as f32 + 0.5) * PITCH[1]]
+        [
+            MARGIN + ((x - west) as f32 + 0.5) * PITCH[0],
+            tops[level] + ((y - north) as f32 + 0.5) * PITCH[1],
+        ]
     };
     let centres: Vec<Point> = cells.iter().map(centre).collect();
-    let width = centres.iter().map(|[x, _]| x + PITCH[0] / 2.0 + MARGIN).fold(LEGEND_WIDTH, f32::max);
+    let width =
+        centres.iter().map(|[x, _]| x + PITCH[0] / 2.0 + MARGIN).fold(LEGEND_WIDTH, f32::max);
 
     let mut picture = Picture { world, notes: vec![[0.0; 2]; cells.len()], cells, centres, body };
     passages(world).iter().for_each(|passage| picture.passage(passage));
@@ -72,7 +80,9 @@ impl Picture<'_> {
 
     fn rectangle(&mut self, class: &str, [x, y]: Point, [across, down]: Point) {
         let (x, y, width, height) = (x - across, y - down, across * 2.0, down * 2.0);
-        self.body += &format!("<rect class=\"{class}\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" rx=\"3\"/>\n");
+        self.body += &format!(
+            "<rect class=\"{class}\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" rx=\"3\"/>\n"
+        );
     }
 
     fn barrier(&mut self, [x, y]: Point) {
@@ -81,12 +91,21 @@ impl Picture<'_> {
 
     fn room(&mut self, index: usize) {
         let (room, [x, y]) = (&self.world.rooms[index], self.centres[index]);
-        let class = ["room", if room.is_dark { " dark" } else { "" }, if index == 0 { " start" } else { "" }].concat();
+        let class = [
+            "room",
+            if room.is_dark { " dark" } else { "" },
+            if index == 0 { " start" } else { "" },
+        ]
+        .concat();
         self.rectangle(&class, [x, y], HALF_ROOM);
         let lines = textwrap::wrap(&room.name, NAME_COLUMNS);
         let shown = &lines[..lines.len().min(3)];
         for (line, row) in shown.iter().zip(0u8..) {
-            self.text("name", [x, y + 4.5 + (f32::from(row) - (shown.len() - 1) as f32 / 2.0) * 15.0], line);
+            self.text(
+                "name",
+                [x, y + 4.5 + (f32::from(row) - (shown.len() - 1) as f32 / 2.0) * 15.0],
+                line,
+            );
         }
     }
 
@@ -95,18 +114,47 @@ impl Picture<'_> {
             self.stairs(from, out, back.is_none());
             return back.into_iter().for_each(|back| self.stairs(out.to, back, false));
         }
-        let heading = |exit: &MapExit| layout::step(&exit.way).filter(|step| step[2] == 0).map(|[x, y, _]| [x as f32, y as f32]);
-        let towards = |from: usize, to: usize| [0, 1].map(|axis| (self.cells[to][axis] - self.cells[from][axis]).signum() as f32);
-        let leaving = heading(out).unwrap_or_else(|| if from == out.to { [1.0, -1.0] } else { towards(from, out.to) });
-        let returning = back.and_then(heading).unwrap_or_else(|| if from == out.to { [leaving[1], -leaving[0]] } else { towards(out.to, from) });
-        let beyond = |room: usize, heading: Point, reach: f32| [0, 1].map(|axis| self.centres[room][axis] + heading[axis] * (HALF_ROOM[axis] + reach));
-        let points = [beyond(from, leaving, 0.0), beyond(from, leaving, 34.0), beyond(out.to, returning, 34.0), beyond(out.to, returning, 0.0)];
-        let ends = [(Some(out), beyond(from, leaving, 12.0), points[1]), (back, beyond(out.to, returning, 12.0), points[2])];
+        let heading = |exit: &MapExit| {
+            layout::step(&exit.way)
+                .filter(|step| step[2] == 0)
+                .map(|[x, y, _]| [x as f32, y as f32])
+        };
+        let towards = |from: usize, to: usize| {
+            [0, 1].map(|axis| (self.cells[to][axis] - self.cells[from][axis]).signum() as f32)
+        };
+        let leaving = heading(out)
+            .unwrap_or_else(|| if from == out.to { [1.0, -1.0] } else { towards(from, out.to) });
+        let returning = back.and_then(heading).unwrap_or_else(|| {
+            if from == out.to { [leaving[1], -leaving[0]] } else { towards(out.to, from) }
+        });
+        let beyond = |room: usize, heading: Point, reach: f32| {
+            [0, 1].map(|axis| self.centres[room][axis] + heading[axis] * (HALF_ROOM[axis] + reach))
+        };
+        let points = [
+            beyond(from, leaving, 0.0),
+            beyond(from, leaving, 34.0),
+            beyond(out.to, returning, 34.0),
+            beyond(out.to, returning, 0.0),
+        ];
+        let ends = [
+            (Some(out), beyond(from, leaving, 12.0), points[1]),
+            (back, beyond(out.to, returning, 12.0), points[2]),
+        ];
 
-        let class = ["way", if out.is_conditional || back.is_some_and(|it| it.is_conditional) { " when" } else { "" }, if back.is_none() { " one" } else { "" }];
+        let class = [
+            "way",
+            if out.is_conditional || back.is_some_and(|it| it.is_conditional) {
+                " when"
+            } else {
+                ""
+            },
+            if back.is_none() { " one" } else { "" },
+        ];
         let [a, b, c, d] = points.map(|[x, y]| format!("{x} {y}"));
         self.body += &format!("<path class=\"{}\" d=\"M{a}C{b} {c} {d}\"/>\n", class.concat());
-        let middle = [0, 1].map(|axis| (points[0][axis] + 3.0 * (points[1][axis] + points[2][axis]) + points[3][axis]) / 8.0);
+        let middle = [0, 1].map(|axis| {
+            (points[0][axis] + 3.0 * (points[1][axis] + points[2][axis]) + points[3][axis]) / 8.0
+        });
         if let Some(door) = &out.door {
             self.rectangle(if out.is_locked { "door locked" } else { "door" }, middle, [5.0; 2]);
             let lines = textwrap::wrap(door, 12);
@@ -120,7 +168,11 @@ impl Picture<'_> {
                 self.barrier(near);
             }
             if heading(exit).is_none() {
-                self.text("note", [(near[0] + far[0]) / 2.0, (near[1] + far[1]) / 2.0 + 13.0], &exit.way);
+                self.text(
+                    "note",
+                    [(near[0] + far[0]) / 2.0, (near[1] + far[1]) / 2.0 + 13.0],
+                    &exit.way,
+                );
             }
         }
     }
@@ -129,11 +181,25 @@ impl Picture<'_> {
     fn stairs(&mut self, from: usize, exit: &MapExit, is_one_way: bool) {
         let is_down = self.cells[exit.to][2] < self.cells[from][2];
         let ([x, y], count) = (self.centres[from], &mut self.notes[from][usize::from(is_down)]);
-        let y = if is_down { y + HALF_ROOM[1] + 14.0 + *count * 12.0 } else { y - HALF_ROOM[1] - 6.0 - *count * 12.0 };
+        let y = if is_down {
+            y + HALF_ROOM[1] + 14.0 + *count * 12.0
+        } else {
+            y - HALF_ROOM[1] - 6.0 - *count * 12.0
+        };
         *count += 1.0;
-        let remarks = [exit.door.as_deref(), exit.has_barrier.then_some("barrier"), exit.is_conditional.then_some("at times"), is_one_way.then_some("one way")];
-        let remarks: String = remarks.into_iter().flatten().map(|remark| format!(", {remark}")).collect();
-        self.text("note", [x, y], &format!("{} to {}{remarks}", exit.way, self.world.rooms[exit.to].name));
+        let remarks = [
+            exit.door.as_deref(),
+            exit.has_barrier.then_some("barrier"),
+            exit.is_conditional.then_some("at times"),
+            is_one_way.then_some("one way"),
+        ];
+        let remarks: String =
+            remarks.into_iter().flatten().map(|remark| format!(", {remark}")).collect();
+        self.text(
+            "note",
+            [x, y],
+            &format!("{} to {}{remarks}", exit.way, self.world.rooms[exit.to].name),
+        );
     }
 
     fn legend(&mut self, y: f32) {
@@ -144,7 +210,12 @@ impl Picture<'_> {
                 "start" | "dark" => self.rectangle(&format!("room {key}"), [x, y], [10.0, 6.0]),
                 "door" | "locked door" => self.rectangle(key, [x, y], [5.0; 2]),
                 "barrier" => self.barrier([x, y]),
-                _ => self.body += &format!("<path class=\"way {}\" d=\"M{x} {y}m-12 0h24\"/>\n", if key == "one way" { "one" } else { "when" }),
+                _ => {
+                    self.body += &format!(
+                        "<path class=\"way {}\" d=\"M{x} {y}m-12 0h24\"/>\n",
+                        if key == "one way" { "one" } else { "when" }
+                    )
+                }
             }
             self.text("key", [x + 16.0, y + 4.0], key);
         }

@@ -20,8 +20,8 @@ use advc_syntax::{Diagnostic, Sources, Span, ast};
 use advc_vm::image::Image;
 
 use crate::model::Model;
-use crate::prebuilt::Linker;
 pub use crate::model::pascal_case;
+use crate::prebuilt::Linker;
 pub use crate::prebuilt::{Prebuilt, prebuild};
 pub use crate::wording::upper_first;
 
@@ -69,13 +69,22 @@ pub fn compile(input: Input<'_>) -> Compilation {
         if story.is_some() && !model.has_errors() {
             emit::emit(model);
         }
-        let image = (story.is_some() && !model.has_errors()).then(|| std::mem::take(&mut model.image));
-        Compilation { image, diagnostics: model.take_diagnostics(), probes: std::mem::take(&mut model.probes) }
+        let image =
+            (story.is_some() && !model.has_errors()).then(|| std::mem::take(&mut model.image));
+        Compilation {
+            image,
+            diagnostics: model.take_diagnostics(),
+            probes: std::mem::take(&mut model.probes),
+        }
     })
 }
 
 /// Checks a story, and hands `finish` the model and, if every pass could run, the story's trees.
-fn check_then<T>(input: Input<'_>, takes_notes: bool, finish: impl for<'a> FnOnce(&mut Model<'a>, Option<&'a [ast::File<'a>]>) -> T) -> T {
+fn check_then<T>(
+    input: Input<'_>,
+    takes_notes: bool,
+    finish: impl for<'a> FnOnce(&mut Model<'a>, Option<&'a [ast::File<'a>]>) -> T,
+) -> T {
     let Input { sources, library_files, parsed: Prebuilt { mut trees, code }, options } = input;
     let mistakes = parse_rest(sources, &mut trees);
     let (linker, bodies) = prebuilt::open(code);

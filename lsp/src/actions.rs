@@ -4,13 +4,17 @@ use advc_syntax::Span;
 use serde_json::{Value, json};
 
 use crate::diagnostics;
-use crate::story::{Cursor, offset};
+use crate::story::Cursor;
 
 /// The library's verbs that a handler is offered for on any thing. The story's own all are.
-const COMMON_VERBS: [&str; 8] = ["examine", "take", "drop", "open", "push", "pull", "search", "use"];
+const COMMON_VERBS: [&str; 8] =
+    ["examine", "take", "drop", "open", "push", "pull", "search", "use"];
 
 pub fn actions(at: &Cursor, range: &Value) -> Value {
-    let (story, [start, end]) = (at.story, ["start", "end"].map(|end| offset(at.file, &range[end])));
+    let (story, [start, end]) = (
+        at.story,
+        ["start", "end"].map(|end| at.story.shifts(at.file).offset(at.file, &range[end])),
+    );
     let is_selected = |span: Span| span.start <= end && start <= span.end;
     let mut actions = Vec::new();
     for found in story.analysis.diagnostics.iter().filter(|found| is_selected(found.span)) {
@@ -24,9 +28,16 @@ pub fn actions(at: &Cursor, range: &Value) -> Value {
         actions.push(json!({ "title": title, "kind": "quickfix", "isPreferred": true, "diagnostics": [diagnostics::shown(story, found)], "edit": edit }));
     }
     let newline = at.newline();
-    for (_, declaration) in at.renames.borrow().iter().filter_map(|renamed| renamed.pending(story)).filter(|(span, _)| is_selected(*span)) {
+    for (_, declaration) in at
+        .renames
+        .borrow()
+        .iter()
+        .filter_map(|renamed| renamed.pending(story))
+        .filter(|(span, _)| is_selected(*span))
+    {
         let end = at.file.base + at.file.text.len() as u32;
-        let edit = story.edit([(Span { start: end, end }, format!("{newline}{declaration}{newline}"))]);
+        let edit =
+            story.edit([(Span { start: end, end }, format!("{newline}{declaration}{newline}"))]);
         actions.push(json!({ "title": format!("Keep old saves working: `{declaration}`"), "kind": "quickfix", "edit": edit }));
     }
     actions.extend(new_handlers(at, start).into_iter().flatten());
@@ -37,9 +48,15 @@ pub fn actions(at: &Cursor, range: &Value) -> Value {
 fn new_handlers(at: &Cursor, offset: u32) -> Option<Vec<Value>> {
     let (story, analysis, newline) = (at.story, &at.story.analysis, at.newline());
     let line = at.file.line(offset);
-    let (block, class) = *analysis.blocks.iter().find(|(span, _)| at.holds(*span) && at.file.line(span.start) == line)?;
+    let (block, class) = *analysis
+        .blocks
+        .iter()
+        .find(|(span, _)| at.holds(*span) && at.file.line(span.start) == line)?;
     let text = story.sources.text(block);
-    let indent: String = at.file.text[at.file.line_starts()[line as usize - 1] as usize..].chars().take_while(|letter| *letter == ' ').collect();
+    let indent: String = at.file.text[at.file.line_starts()[line as usize - 1] as usize..]
+        .chars()
+        .take_while(|letter| *letter == ' ')
+        .collect();
     let (kept, opening) = match text.strip_suffix('}') {
         Some(open) => (open.trim_end().len(), ""),
         None => (text.len(), " {"),
@@ -61,6 +78,12 @@ fn new_handlers(at: &Cursor, offset: u32) -> Option<Vec<Value>> {
 
 pub fn format(at: &Cursor) -> Value {
     let whole = Span { start: at.file.base, end: at.file.base + at.file.text.len() as u32 };
-    let formatted = advc_syntax::format(at.file).ok().map(|text| text.replace('\n', at.newline())).filter(|text| *text != at.file.text);
-    formatted.into_iter().map(|text| json!({ "range": at.story.range(whole), "newText": text })).collect()
+    let formatted = advc_syntax::format(at.file)
+        .ok()
+        .map(|text| text.replace('\n', at.newline()))
+        .filter(|text| *text != at.file.text);
+    formatted
+        .into_iter()
+        .map(|text| json!({ "range": at.story.range(whole), "newText": text }))
+        .collect()
 }

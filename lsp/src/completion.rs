@@ -1,7 +1,7 @@
 //! Completion. It reads the words before the cursor from the text, since the line seldom parses yet.
 
 use advc_compiler::analysis::{Definition, DefinitionId, Receiver, Sort};
-use advc_syntax::{RESERVED, Span};
+use advc_syntax::{Bracket, RESERVED, Span, TokenKind};
 use serde_json::{Value, json};
 
 use crate::story::Cursor;
@@ -10,7 +10,8 @@ use crate::story::Cursor;
 const MOST_ITEMS: usize = 300;
 
 const FILE_WORDS: &str = "story room object kind verb flag var const let fn message enum record extend command everywhere replace";
-const THING_WORDS: &str = "is exit barrier command accepts serves every timer when resets var const let fn scenery";
+const THING_WORDS: &str =
+    "is exit barrier command accepts serves every timer when resets var const let fn scenery";
 const VERB_WORDS: &str = "syntax help needs takes sets clears connects try on report otherwise let";
 
 struct Item<'a> {
@@ -22,14 +23,27 @@ pub fn complete(at: &Cursor) -> Value {
     let before = &at.file.text[..(at.offset - at.file.base) as usize];
     let (lead, typed) = last_word(before);
     let line = &lead[lead.rfind(['\n', ';', '{']).map_or(0, |end| end + 1)..];
-    let mut items = match lead.strip_suffix('.') {
-        Some(receiver) => after_dot(at, last_word(receiver.trim_end_matches('?')).1),
-        None if is_in_prose(lead) => Vec::new(),
-        None => after_words(at, is_in_string(lead), &line.split(|letter: char| letter.is_whitespace() || letter == ',').filter(|word| !word.is_empty()).collect::<Vec<_>>()),
+    let line: Vec<&str> = line
+        .split(|letter: char| letter.is_whitespace() || letter == ',')
+        .filter(|word| !word.is_empty())
+        .collect();
+    let mut items = match (setting(at), lead.strip_suffix('.')) {
+        (Setting::Prose, _) => Vec::new(),
+        (_, Some(receiver)) => after_dot(at, last_word(receiver.trim_end_matches('?')).1),
+        (setting, None) => after_words(at, setting == Setting::Insertion, &line),
     };
     let typed = typed.to_lowercase();
-    items.retain(|item| item.label.to_lowercase().contains(&typed) && item.definition.is_none_or(|it| !(it.is_private && it.in_library)));
-    items.sort_by_cached_key(|item| (!item.label.to_lowercase().starts_with(&typed), item.definition.is_some_and(|it| it.in_library), item.label.clone()));
+    items.retain(|item| {
+        item.label.to_lowercase().contains(&typed)
+            && item.definition.is_none_or(|it| !(it.is_private && it.in_library))
+    });
+    items.sort_by_cached_key(|item| {
+        (
+            !item.label.to_lowercase().starts_with(&typed),
+            item.definition.is_some_and(|it| it.in_library),
+            item.label.clone(),
+        )
+    });
     items.dedup_by(|a, b| a.label == b.label);
     let shown = items.iter().take(MOST_ITEMS).enumerate().map(|(rank, Item { label, definition })| {
         let (kind, detail, docs) = definition.map_or((KEYWORD, "", ""), |it| (item_kind(it.sort), &it.signature, &it.docs));
@@ -40,19 +54,40 @@ pub fn complete(at: &Cursor) -> Value {
 
 /// Splits off the word that a text ends with.
 fn last_word(text: &str) -> (&str, &str) {
-    text.split_at(text.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_').len())
+    text.split_at(
+        text.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_').len(),
+    )
 }
 
-/// Whether an odd number of quotation marks come before the end of a text.
-fn is_in_string(lead: &str) -> bool {
-    (lead.matches('"').count() - lead.matches("\\\"").count()) % 2 == 1
+#[derive(PartialEq)]
+enum Setting {
+    /// A comment, or a string outside its insertions.
+    Prose,
+    Insertion,
+    Code,
 }
 
-/// Whether a text ends in a comment, or in a string but outside its insertions.
-fn is_in_prose(lead: &str) -> bool {
-    match is_in_string(lead) {
-        true => lead.rfind('{') < lead.rfind(['}', '"']),
-        false => lead.rsplit(['\n', '"']).next().is_some_and(|line| line.contains("//")),
+fn setting(at: &Cursor) -> Setting {
+    let (mut open, tokens) = (Vec::new(), advc_syntax::tokens(at.file));
+    let passed = &tokens[..tokens.partition_point(|token| token.span.start < at.offset)];
+    for token in passed {
+        match token.kind {
+            TokenKind::Open(bracket @ (Bracket::Quote | Bracket::Insertion)) => open.push(bracket),
+            TokenKind::Close(Bracket::Quote | Bracket::Insertion) => _ = open.pop(),
+            _ => {}
+        }
+    }
+    let current = passed.last().filter(|token| at.offset <= token.span.end);
+    let typed =
+        current.map_or("", |token| at.story.sources.text(Span { end: at.offset, ..token.span }));
+    match (current.map(|token| token.kind), open.last()) {
+        // What is in a string that lacks its end, or an insertion's, is one token.
+        (Some(TokenKind::Invalid), _) if typed.rfind('{') > typed.rfind('}') => Setting::Insertion,
+        (Some(TokenKind::Comment | TokenKind::Doc), _) | (_, Some(Bracket::Quote)) => {
+            Setting::Prose
+        }
+        (_, Some(_)) => Setting::Insertion,
+        (_, None) => Setting::Code,
     }
 }
 
@@ -75,28 +110,56 @@ fn enclosing(at: &Cursor) -> Option<(Span, DefinitionId)> {
         let text = at.story.sources.text(span);
         // A block that lacks its closing brace runs on to wherever the author is typing.
         let end = if text.ends_with('}') { span.end } else { at.offset + 1 };
-        at.holds(span) && text.find('{').is_some_and(|open| (span.start + open as u32 + 1..end).contains(&at.offset))
+        at.holds(span)
+            && text
+                .find('{')
+                .is_some_and(|open| (span.start + open as u32 + 1..end).contains(&at.offset))
     };
-    at.story.analysis.blocks.iter().rev().skip_while(|(span, _)| span.start > at.offset).take(64).copied().find(|(span, _)| is_inside(*span))
+    at.story
+        .analysis
+        .blocks
+        .iter()
+        .rev()
+        .skip_while(|(span, _)| span.start > at.offset)
+        .take(64)
+        .copied()
+        .find(|(span, _)| is_inside(*span))
 }
 
 fn locals<'a>(at: &Cursor<'a>) -> impl Iterator<Item = &'a Definition> {
     let (analysis, offset) = (&at.story.analysis, at.offset);
-    analysis.locals.iter().filter(move |(extent, _)| extent.touches(offset)).map(|(_, id)| &analysis.definitions[*id])
+    analysis
+        .locals
+        .iter()
+        .filter(move |(extent, _)| extent.touches(offset))
+        .map(|(_, id)| &analysis.definitions[*id])
 }
 
 fn after_dot<'a>(at: &Cursor<'a>, receiver: &str) -> Vec<Item<'a>> {
     let analysis = &at.story.analysis;
     let by_name = || match receiver {
         "self" => enclosing(at).map(|(_, class)| class),
-        _ => locals(at).filter(|local| local.name == receiver).last().and_then(|local| local.holds).or_else(|| {
-            let is_value = |it: &Definition| it.sort.is_object() || matches!(it.sort, Sort::Variable | Sort::Constant | Sort::Enum);
-            analysis.definitions.iter().rposition(|it| it.name == receiver && is_value(it)).map(|id| analysis.stands_for(id))
-        }),
+        _ => locals(at)
+            .filter(|local| local.name == receiver)
+            .last()
+            .and_then(|local| local.holds)
+            .or_else(|| {
+                let is_value = |it: &Definition| {
+                    it.sort.is_object()
+                        || matches!(it.sort, Sort::Variable | Sort::Constant | Sort::Enum)
+                };
+                analysis
+                    .definitions
+                    .iter()
+                    .rposition(|it| it.name == receiver && is_value(it))
+                    .map(|id| analysis.stands_for(id))
+            }),
     };
     let owner = match analysis.receivers.iter().find(|(span, _)| span.touches(at.offset)) {
         _ if receiver == "verbs" => return of_sort(at, |sort| sort == Sort::Verb),
-        Some((_, Receiver::Collection(members))) if !members.is_empty() => return words(members.iter().copied()).collect(),
+        Some((_, Receiver::Collection(members))) if !members.is_empty() => {
+            return words(members.iter().copied()).collect();
+        }
         Some((_, Receiver::Declared(id))) => Some(*id),
         _ => by_name(),
     };
@@ -106,10 +169,14 @@ fn after_dot<'a>(at: &Cursor<'a>, receiver: &str) -> Vec<Item<'a>> {
 fn after_words<'a>(at: &Cursor<'a>, in_string: bool, line: &[&str]) -> Vec<Item<'a>> {
     let analysis = &at.story.analysis;
     let class = enclosing(at).map(|(_, class)| class);
-    let in_code = in_string || analysis.code.iter().any(|span| span.start < at.offset && at.offset < span.end);
+    let in_code = in_string
+        || analysis.code.iter().any(|span| span.start < at.offset && at.offset < span.end);
     let only = |wanted: Sort| of_sort(at, move |sort| sort == wanted);
     match line {
-        [.., "do" | "instead"] | ["extend" | "replace" | "disable", "verb", ..] | ["verbs:", ..] | [.., "defaultVerb:"] => only(Sort::Verb),
+        [.., "do" | "instead"]
+        | ["extend" | "replace" | "disable", "verb", ..]
+        | ["verbs:", ..]
+        | [.., "defaultVerb:"] => only(Sort::Verb),
         ["accepts" | "serves", rest @ ..] if !rest.contains(&"with") => only(Sort::Verb),
         ["replace", "message"] => only(Sort::Message),
         ["replace", "fn"] => only(Sort::Function),
@@ -117,12 +184,25 @@ fn after_words<'a>(at: &Cursor<'a>, in_string: bool, line: &[&str]) -> Vec<Item<
         [.., "->" | "<->"] if line[0] == "exit" => only(Sort::Room),
         [.., "through"] => only(Sort::Door),
         ["is", ..] | ["sets" | "clears"] => only(Sort::Flag),
-        [.., "is"] | [.., "is", "not"] => of_sort(at, |sort| matches!(sort, Sort::Flag | Sort::Kind)),
-        ["barrier" | "accepts" | "serves", ..] if !line.contains(&"when") => of_sort(at, |sort| sort.is_object() || matches!(sort, Sort::Flag | Sort::Kind)),
-        ["when"] if !in_code => named(class.into_iter().flat_map(|class| analysis.members(class)).filter(|it| it.sort == Sort::Event)),
-        [] if !in_code => class.map_or_else(|| words(FILE_WORDS.split(' ')).collect(), |class| lines_of(at, class)),
+        [.., "is"] | [.., "is", "not"] => {
+            of_sort(at, |sort| matches!(sort, Sort::Flag | Sort::Kind))
+        }
+        ["barrier" | "accepts" | "serves", ..] if !line.contains(&"when") => {
+            of_sort(at, |sort| sort.is_object() || matches!(sort, Sort::Flag | Sort::Kind))
+        }
+        ["when"] if !in_code => named(
+            class
+                .into_iter()
+                .flat_map(|class| analysis.members(class))
+                .filter(|it| it.sort == Sort::Event),
+        ),
+        [] if !in_code => class
+            .map_or_else(|| words(FILE_WORDS.split(' ')).collect(), |class| lines_of(at, class)),
         _ => {
-            let is_global = |it: &&Definition| it.sort.is_object() || (it.owner.is_none() && !matches!(it.sort, Sort::Verb | Sort::Local));
+            let is_global = |it: &&Definition| {
+                it.sort.is_object()
+                    || (it.owner.is_none() && !matches!(it.sort, Sort::Verb | Sort::Local))
+            };
             let mut items = named(locals(at).chain(analysis.definitions.iter().filter(is_global)));
             items.extend(words(RESERVED.iter().copied()));
             items
@@ -134,8 +214,13 @@ fn after_words<'a>(at: &Cursor<'a>, in_string: bool, line: &[&str]) -> Vec<Item<
 fn lines_of<'a>(at: &Cursor<'a>, class: DefinitionId) -> Vec<Item<'a>> {
     let analysis = &at.story.analysis;
     let definition = &analysis.definitions[class];
-    let handlers = analysis.handler_names(definition).into_iter().map(|(label, verb)| Item { label, definition: verb.map(|verb| &analysis.definitions[verb]) });
-    let properties = analysis.members(class).filter(|it| it.sort == Sort::Property && !it.signature.starts_with("gathers"));
+    let handlers = analysis.handler_names(definition).into_iter().map(|(label, verb)| Item {
+        label,
+        definition: verb.map(|verb| &analysis.definitions[verb]),
+    });
+    let properties = analysis
+        .members(class)
+        .filter(|it| it.sort == Sort::Property && !it.signature.starts_with("gathers"));
     let own_words = if definition.sort == Sort::Verb { VERB_WORDS } else { THING_WORDS };
     handlers.chain(named(properties)).chain(words(own_words.split(' '))).collect()
 }

@@ -22,7 +22,9 @@ pub fn all<'s>(story: &'s Story, renames: &[Renamed]) -> Vec<(&'s str, Value)> {
 
 pub fn shown(story: &Story, found: &Diagnostic) -> Value {
     let related = found.related.iter().filter(|(span, _)| !story.in_library(*span));
-    let related: Vec<Value> = related.map(|(span, note)| json!({ "location": story.location(*span), "message": note })).collect();
+    let related: Vec<Value> = related
+        .map(|(span, note)| json!({ "location": story.location(*span), "message": note }))
+        .collect();
     json!({
         "range": story.range(found.span),
         "severity": if found.severity() == Severity::Error { ERROR } else { WARNING },

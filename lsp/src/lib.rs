@@ -5,6 +5,7 @@ mod completion;
 mod diagnostics;
 mod highlight;
 mod navigation;
+mod positions;
 mod rename;
 mod story;
 mod uri;
@@ -23,6 +24,7 @@ use crate::workspace::Workspace;
 pub trait Disk {
     /// The source files under a folder, at most `depth` levels down.
     fn sources(&self, folder: &Path, depth: usize) -> Vec<PathBuf>;
+    /// The text as it was typed, with no line break or accent changed.
     fn read(&self, path: &Path) -> Option<String>;
     /// Where the library's files are put for an editor to open.
     fn library_folder(&self) -> &Path;
@@ -40,15 +42,22 @@ pub fn serve(disk: &dyn Disk) -> Result<(), Failure> {
     for message in &connection.receiver {
         match message {
             Message::Request(request) if connection.handle_shutdown(&request)? => break,
-            Message::Request(request) => connection.sender.send(respond(&mut workspace, request).into())?,
+            Message::Request(request) => {
+                connection.sender.send(respond(&mut workspace, request).into())?
+            }
             Message::Notification(notification) if notification.method == "exit" => break,
-            Message::Notification(notification) => workspace.notice(&notification.method, &notification.params),
+            Message::Notification(notification) => {
+                workspace.notice(&notification.method, &notification.params)
+            }
             Message::Response(_) => {}
         }
         // While keystrokes are waiting, the diagnostics would be out of date before they were sent.
         if connection.receiver.is_empty() {
             for published in workspace.fresh_diagnostics() {
-                connection.sender.send(Notification::new("textDocument/publishDiagnostics".to_owned(), published).into())?;
+                connection.sender.send(
+                    Notification::new("textDocument/publishDiagnostics".to_owned(), published)
+                        .into(),
+                )?;
             }
         }
     }
@@ -77,15 +86,25 @@ fn respond(workspace: &mut Workspace, Request { id, method, params }: Request) -
         "textDocument/completion" => |at, _| Ok(completion::complete(at)),
         "textDocument/hover" => |at, _| Ok(navigation::hover(at)),
         "textDocument/definition" => |at, _| Ok(navigation::definition(at)),
-        "textDocument/references" => |at, params| Ok(navigation::references(at, params["context"]["includeDeclaration"] == true)),
+        "textDocument/references" => |at, params| {
+            Ok(navigation::references(at, params["context"]["includeDeclaration"] == true))
+        },
         "textDocument/documentSymbol" => |at, _| Ok(navigation::outline(at)),
         "textDocument/codeLens" => |at, _| Ok(navigation::handled_verbs(at)),
         "textDocument/semanticTokens/full" => |at, _| Ok(highlight::tokens(at)),
         "textDocument/codeAction" => |at, params| Ok(actions::actions(at, &params["range"])),
         "textDocument/formatting" => |at, _| Ok(actions::format(at)),
         "textDocument/prepareRename" => |at, _| rename::prepare(at),
-        "textDocument/rename" => |at, params| rename::rename(at, params["newName"].as_str().unwrap_or_default()),
-        _ => return Response::new_err(id, ErrorCode::MethodNotFound as i32, format!("advc does not serve {method}")),
+        "textDocument/rename" => {
+            |at, params| rename::rename(at, params["newName"].as_str().unwrap_or_default())
+        }
+        _ => {
+            return Response::new_err(
+                id,
+                ErrorCode::MethodNotFound as i32,
+                format!("advc does not serve {method}"),
+            );
+        }
     };
     match workspace.cursor(&params).map_or(Ok(Value::Null), |at| answer(&at, &params)) {
         Ok(result) => Response::new_ok(id, result),

@@ -1,8 +1,10 @@
 //! Renaming, of a verb with its handlers too, and the declaration that keeps old saves working.
 
+use std::collections::HashMap;
+
 use advc_compiler::analysis::{Definition, Sort};
 use advc_compiler::{pascal_case, upper_first};
-use advc_syntax::{RESERVED, Span};
+use advc_syntax::{RESERVED, Severity, Span};
 use serde_json::{Value, json};
 
 use crate::story::{Cursor, Story};
@@ -16,10 +18,15 @@ pub struct Renamed {
 impl Renamed {
     /// Where it is declared now, and the declaration that the story still lacks.
     pub fn pending(&self, story: &Story) -> Option<(Span, String)> {
-        let definition = story.analysis.definitions.iter().find(|it| !it.in_library && it.is_saved && saved_name(story, it, &it.name) == self.new)?;
+        let definition = story.analysis.definitions.iter().find(|it| {
+            !it.in_library && it.is_saved && saved_name(story, it, &it.name) == self.new
+        })?;
         let declaration = format!("rename {} -> {}", self.old, self.new);
         let own_files = &story.sources.files()[story.library_files..];
-        own_files.iter().all(|file| !file.text.contains(&declaration)).then_some((definition.span, declaration))
+        own_files
+            .iter()
+            .all(|file| !file.text.contains(&declaration))
+            .then_some((definition.span, declaration))
     }
 }
 
@@ -27,19 +34,29 @@ impl Renamed {
 fn saved_name(story: &Story, definition: &Definition, name: &str) -> String {
     match (definition.sort, definition.owner) {
         (Sort::Verb, _) => format!("verbs.{name}"),
-        (Sort::Property | Sort::Timer | Sort::Case | Sort::Field, Some(owner)) => format!("{}.{name}", story.analysis.definitions[owner].name),
+        (Sort::Property | Sort::Timer | Sort::Case | Sort::Field, Some(owner)) => {
+            format!("{}.{name}", story.analysis.definitions[owner].name)
+        }
         _ => name.to_owned(),
     }
 }
 
 fn is_role(story: &Story, definition: &Definition) -> bool {
     let file = story.sources.file_of(definition.span);
-    ["target", "item", "tool"].contains(&definition.name.as_str()) && file.text[..file.range(definition.span).start].ends_with('<')
+    ["target", "item", "tool"].contains(&definition.name.as_str())
+        && file.text[..file.range(definition.span).start].ends_with('<')
 }
 
 fn renameable<'w>(at: &Cursor<'w>) -> Result<(Span, usize, &'w Definition), String> {
+    if at.story.analysis.diagnostics.iter().any(|found| found.code.id.starts_with("E01")) {
+        return Err(
+            "Mend the story's syntax errors first: they may hide uses of this name.".to_owned()
+        );
+    }
     match at.name() {
-        Some((_, _, it)) if it.in_library || !it.is_named => Err(format!("`{}` belongs to the language or its library.", it.name)),
+        Some((_, _, it)) if it.in_library || !it.is_named => {
+            Err(format!("`{}` belongs to the language or its library.", it.name))
+        }
         Some((_, _, it)) if is_role(at.story, it) => {
             Err(format!("`{}` is a role, which every verb calls the same.", it.name))
         }
@@ -55,28 +72,49 @@ pub fn prepare(at: &Cursor) -> Result<Value, String> {
 
 pub fn rename(at: &Cursor, new: &str) -> Result<Value, String> {
     let (story, (_, id, definition)) = (at.story, renameable(at)?);
-    let is_word = new.starts_with(|first: char| first.is_alphabetic() || first == '_') && new.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    let is_word = new.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && new.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
     if !is_word || RESERVED.contains(&new) {
         return Err(format!("`{new}` cannot be a name."));
     }
-    let namespace = |it: &Definition| match it.sort {
-        Sort::Local => None,
-        Sort::Verb => Some((true, None)),
-        sort => Some((false, it.owner.filter(|_| !sort.is_object() && sort != Sort::Flag))),
-    };
-    let clashes = |other: &Definition| other.name == new && !other.in_library && namespace(other).is_some() && namespace(other) == namespace(definition);
-    if story.analysis.definitions.iter().any(clashes) {
+    let uses = story.analysis.names.iter().filter(|(_, named)| *named == id);
+    let replacements: Vec<_> = uses
+        .map(|(span, _)| (*span, respelled(story.sources.text(*span), definition, new)))
+        .collect();
+    if !keeps_meaning(story, &story.edited(&replacements)) {
         return Err(format!("The name `{new}` is taken."));
     }
     if definition.is_saved {
         let [old, new] = [&definition.name, new].map(|name| saved_name(story, definition, name));
         let mut renames = at.renames.borrow_mut();
         // Saves know it by the name that it had before any of these renames.
-        let old = renames.extract_if(.., |earlier| earlier.new == old).next().map_or(old.clone(), |earlier| earlier.old);
+        let old = renames
+            .extract_if(.., |earlier| earlier.new == old)
+            .next()
+            .map_or(old.clone(), |earlier| earlier.old);
         renames.extend((old != new).then_some(Renamed { old, new }));
     }
-    let uses = story.analysis.names.iter().filter(|(_, named)| *named == id);
-    Ok(story.edit(uses.map(|(span, _)| (*span, respelled(story.sources.text(*span), definition, new)))))
+    Ok(story.edit(replacements))
+}
+
+/// Whether an edit adds no error, and leaves the same names standing for one thing as did before.
+fn keeps_meaning(before: &Story, after: &Story) -> bool {
+    let errors = |story: &Story| {
+        story.analysis.diagnostics.iter().filter(|it| it.severity() == Severity::Error).count()
+    };
+    let pattern = |story: &Story| -> Vec<usize> {
+        let mut first_use = HashMap::new();
+        story
+            .analysis
+            .names
+            .iter()
+            .enumerate()
+            .map(|(index, (_, id))| *first_use.entry(*id).or_insert(index))
+            .collect()
+    };
+    // A rename that mends an error brings more names to light.
+    errors(after) < errors(before)
+        || errors(after) == errors(before) && pattern(after) == pattern(before)
 }
 
 /// A use of a name, spelled for the new name: as it is, with a capital as in `{The x}`, or inside a handler's name.

@@ -8,15 +8,17 @@ use advc_compiler::{Input, Options};
 use advc_syntax::{SourceFile, Sources, Span};
 use serde_json::{Value, json};
 
+use crate::positions::{Shifts, composed};
 use crate::rename::Renamed;
 use crate::{Disk, uri};
 
 pub struct Story {
     pub sources: Sources,
     pub library_files: usize,
-    /// These two follow the files of `sources`.
+    /// These three follow the files of `sources`.
     pub paths: Vec<PathBuf>,
     uris: Vec<String>,
+    shifts: Vec<Shifts>,
     pub analysis: Analysis,
 }
 
@@ -34,15 +36,46 @@ impl Story {
     pub fn new(files: Vec<(PathBuf, String, String)>, library_folder: &Path) -> Story {
         let (mut sources, parsed) = advc_stdlib::load(false);
         let library_files = sources.files().len();
-        let mut paths: Vec<PathBuf> = sources.files().iter().map(|file| library_folder.join(&file.name)).collect();
+        let mut paths: Vec<PathBuf> =
+            sources.files().iter().map(|file| library_folder.join(&file.name)).collect();
         let mut uris: Vec<String> = paths.iter().map(|path| uri::from_path(path)).collect();
-        for (path, uri, text) in files {
+        let mut shifts: Vec<Shifts> = paths.iter().map(|_| Shifts::default()).collect();
+        for (path, uri, typed) in files {
+            let (text, shifted) = composed(typed);
+            shifts.push(shifted);
             sources.add(path.to_string_lossy(), text);
             paths.push(path);
             uris.push(uri);
         }
-        let analysis = analyse(Input { sources: &sources, library_files, parsed, options: Options::default() });
-        Story { sources, library_files, paths, uris, analysis }
+        let analysis = analyse(Input {
+            sources: &sources,
+            library_files,
+            parsed,
+            options: Options::default(),
+        });
+        Story { sources, library_files, paths, uris, shifts, analysis }
+    }
+
+    /// What the story would be with these replacements, which are in order. It is not for showing.
+    pub fn edited(&self, replacements: &[(Span, String)]) -> Story {
+        let files = self.sources.files().iter().zip(&self.paths).skip(self.library_files);
+        let mut rest = replacements.iter().peekable();
+        let files = files.map(|(file, path)| {
+            let (mut text, mut reached) = (String::new(), 0);
+            while let Some((span, new)) =
+                rest.next_if(|(span, _)| self.sources.file_of(*span).base == file.base)
+            {
+                text += &file.text[reached..file.range(*span).start];
+                text += new;
+                reached = file.range(*span).end;
+            }
+            (path.clone(), String::new(), text + &file.text[reached..])
+        });
+        Story::new(files.collect(), Path::new(""))
+    }
+
+    pub fn shifts(&self, file: &SourceFile) -> &Shifts {
+        &self.shifts[self.sources.index_at(file.base)]
     }
 
     pub fn uri(&self, span: Span) -> &str {
@@ -56,7 +89,7 @@ impl Story {
     pub fn range(&self, span: Span) -> Value {
         let file = self.sources.file_of(span);
         let [start, end] = [span.start, span.end].map(|offset| {
-            let (line, character) = position(file, offset);
+            let (line, character) = self.shifts(file).position(file, offset);
             json!({ "line": line, "character": character })
         });
         json!({ "start": start, "end": end })
@@ -70,7 +103,10 @@ impl Story {
     pub fn edit(&self, replacements: impl IntoIterator<Item = (Span, String)>) -> Value {
         let mut changes = std::collections::BTreeMap::<&str, Vec<Value>>::new();
         for (span, text) in replacements {
-            changes.entry(self.uri(span)).or_default().push(json!({ "range": self.range(span), "newText": text }));
+            changes
+                .entry(self.uri(span))
+                .or_default()
+                .push(json!({ "range": self.range(span), "newText": text }));
         }
         json!({ "changes": changes })
     }
@@ -91,23 +127,4 @@ impl<'w> Cursor<'w> {
     pub fn newline(&self) -> &'static str {
         if self.file.text.contains("\r\n") { "\r\n" } else { "\n" }
     }
-}
-
-/// A line and a count of UTF-16 units, both from 0.
-pub fn position(file: &SourceFile, offset: u32) -> (u32, u32) {
-    let line = file.line(offset) - 1;
-    let start = file.line_starts()[line as usize] as usize;
-    (line, file.text[start..(offset - file.base) as usize].encode_utf16().count() as u32)
-}
-
-/// The offset of a position. One past the end of its line or its file is taken to be at the end.
-pub fn offset(file: &SourceFile, position: &Value) -> u32 {
-    let [line, character] = ["line", "character"].map(|key| position[key].as_u64().unwrap_or_default() as usize);
-    let start = file.line_starts().get(line).map_or(file.text.len(), |start| *start as usize);
-    let mut units = 0;
-    let before = file.text[start..].chars().take_while(|letter| {
-        units += letter.len_utf16();
-        units <= character && !matches!(letter, '\r' | '\n')
-    });
-    file.base + (start + before.map(char::len_utf8).sum::<usize>()) as u32
 }

@@ -31,13 +31,25 @@ pub struct Workspace<'d> {
 impl<'d> Workspace<'d> {
     pub fn new(disk: &'d dyn Disk, root: Option<PathBuf>) -> Self {
         let (open, marked) = Default::default();
-        Workspace { disk, root, open, stories: Vec::new(), is_reported: true, marked, renames: RefCell::default() }
+        Workspace {
+            disk,
+            root,
+            open,
+            stories: Vec::new(),
+            is_reported: true,
+            marked,
+            renames: RefCell::default(),
+        }
     }
 
     pub fn notice(&mut self, method: &str, params: &Value) {
         let document = &params["textDocument"];
-        let named = document["uri"].as_str().and_then(|uri| Some((uri::to_path(uri)?, uri.to_owned())));
-        let latest = params["contentChanges"].as_array().and_then(|changes| changes.last()).unwrap_or(document);
+        let named =
+            document["uri"].as_str().and_then(|uri| Some((uri::to_path(uri)?, uri.to_owned())));
+        let latest = params["contentChanges"]
+            .as_array()
+            .and_then(|changes| changes.last())
+            .unwrap_or(document);
         match (method, named, latest["text"].as_str()) {
             ("textDocument/didOpen" | "textDocument/didChange", Some((path, uri)), Some(text)) => {
                 self.open.insert(path, Document { uri, text: text.to_owned() });
@@ -56,7 +68,13 @@ impl<'d> Workspace<'d> {
         let index = self.story_of(&path)?;
         let story = &self.stories[index];
         let file = &story.sources.files()[story.paths.iter().position(|known| *known == path)?];
-        Some(Cursor { story, file, offset: crate::story::offset(file, &params["position"]), disk: self.disk, renames: &self.renames })
+        Some(Cursor {
+            story,
+            file,
+            offset: story.shifts(file).offset(file, &params["position"]),
+            disk: self.disk,
+            renames: &self.renames,
+        })
     }
 
     /// What to publish, if anything has changed.
@@ -65,7 +83,8 @@ impl<'d> Workspace<'d> {
             return Vec::new();
         }
         let open = self.open.values().map(|document| document.uri.clone());
-        let mut by_file: BTreeMap<String, Vec<Value>> = self.marked.iter().cloned().chain(open).map(|uri| (uri, Vec::new())).collect();
+        let mut by_file: BTreeMap<String, Vec<Value>> =
+            self.marked.iter().cloned().chain(open).map(|uri| (uri, Vec::new())).collect();
         for path in self.open.keys().cloned().collect::<Vec<_>>() {
             self.story_of(&path);
         }
@@ -74,17 +93,28 @@ impl<'d> Workspace<'d> {
                 by_file.entry(uri.to_owned()).or_default().push(diagnostic);
             }
         }
-        self.marked = by_file.iter().filter(|(_, found)| !found.is_empty()).map(|(uri, _)| uri.clone()).collect();
-        by_file.into_iter().map(|(uri, diagnostics)| json!({ "uri": uri, "diagnostics": diagnostics })).collect()
+        self.marked = by_file
+            .iter()
+            .filter(|(_, found)| !found.is_empty())
+            .map(|(uri, _)| uri.clone())
+            .collect();
+        by_file
+            .into_iter()
+            .map(|(uri, diagnostics)| json!({ "uri": uri, "diagnostics": diagnostics }))
+            .collect()
     }
 
     fn story_of(&mut self, path: &Path) -> Option<usize> {
-        let known = self.stories.iter().position(|story| story.paths.iter().any(|known| known == path));
+        let known =
+            self.stories.iter().position(|story| story.paths.iter().any(|known| known == path));
         if known.is_some() || path.starts_with(self.disk.library_folder()) {
             return known;
         }
         let files = self.files_of(path).into_iter().map(|(path, text)| {
-            let uri = self.open.get(&path).map_or_else(|| uri::from_path(&path), |document| document.uri.clone());
+            let uri = self
+                .open
+                .get(&path)
+                .map_or_else(|| uri::from_path(&path), |document| document.uri.clone());
             (path, uri, text)
         });
         self.stories.push(Story::new(files.collect(), self.disk.library_folder()));
@@ -95,13 +125,33 @@ impl<'d> Workspace<'d> {
     fn files_of(&self, path: &Path) -> BTreeMap<PathBuf, String> {
         let mut texts: HashMap<PathBuf, Option<String>> = HashMap::new();
         let mut under = |folder: &Path, depth: usize| -> BTreeMap<PathBuf, String> {
-            let unsaved = self.open.keys().filter(|open| open.strip_prefix(folder).is_ok_and(|rest| rest.iter().count() <= depth));
+            let unsaved = self.open.keys().filter(|open| {
+                open.strip_prefix(folder).is_ok_and(|rest| rest.iter().count() <= depth)
+            });
             let paths = self.disk.sources(folder, depth).into_iter().chain(unsaved.cloned());
-            paths.filter_map(|path| Some((path.clone(), texts.entry(path).or_insert_with_key(|path| self.text(path)).clone()?))).collect()
+            paths
+                .filter_map(|path| {
+                    Some((
+                        path.clone(),
+                        texts.entry(path).or_insert_with_key(|path| self.text(path)).clone()?,
+                    ))
+                })
+                .collect()
         };
-        let stories_in = |files: &BTreeMap<PathBuf, String>| files.values().filter(|text| declares_story(text)).count();
-        let is_within_root = |folder: &&Path| self.root.as_ref().is_none_or(|root| folder.starts_with(root) || !path.starts_with(root));
-        let home = path.ancestors().skip(1).take(FOLDERS_UP).take_while(is_within_root).find(|folder| stories_in(&under(folder, 1)) > 0);
+        let stories_in = |files: &BTreeMap<PathBuf, String>| {
+            files.values().filter(|text| declares_story(text)).count()
+        };
+        let is_within_root = |folder: &&Path| {
+            self.root
+                .as_ref()
+                .is_none_or(|root| folder.starts_with(root) || !path.starts_with(root))
+        };
+        let home = path
+            .ancestors()
+            .skip(1)
+            .take(FOLDERS_UP)
+            .take_while(is_within_root)
+            .find(|folder| stories_in(&under(folder, 1)) > 0);
         match home.map(|folder| under(folder, usize::MAX)) {
             Some(files) if stories_in(&files) == 1 && files.contains_key(path) => files,
             _ => self.text(path).map(|text| (path.to_owned(), text)).into_iter().collect(),
@@ -116,6 +166,16 @@ impl<'d> Workspace<'d> {
 /// How far above a file its story's folder is looked for.
 const FOLDERS_UP: usize = 4;
 
+/// A glance, since it is asked of every file nearby at every keystroke.
 fn declares_story(text: &str) -> bool {
-    text.lines().any(|line| line.trim_start().strip_prefix("story").is_some_and(|rest| rest.trim_start().starts_with(['"', '{'])))
+    text.match_indices("story").any(|(at, word)| {
+        let before = text[..at]
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches('\u{feff}')
+            .trim();
+        let is_first = before.is_empty() || before.starts_with('@') && before.ends_with(')');
+        is_first && text[at + word.len()..].trim_start().starts_with(['"', '{'])
+    })
 }

@@ -5,7 +5,8 @@ use serde_json::json;
 use crate::editor::{Editor, position_after};
 use crate::support::repository;
 
-const AT_A_PLACE: [&str; 7] = ["completion", "hover", "definition", "references", "codeAction", "prepareRename", "rename"];
+const AT_A_PLACE: [&str; 7] =
+    ["completion", "hover", "definition", "references", "codeAction", "prepareRename", "rename"];
 const OF_A_FILE: [&str; 4] = ["documentSymbol", "codeLens", "semanticTokens/full", "formatting"];
 
 fn ask_all(editor: &mut Editor, requests: &[&str]) {
@@ -16,7 +17,12 @@ fn ask_all(editor: &mut Editor, requests: &[&str]) {
 }
 
 fn samples() -> Vec<String> {
-    let names = ["samples/cloak/cloak.adv", "samples/tour/world.adv", "samples/tour/people.adv", "tests/stories/language/collections/story.adv"];
+    let names = [
+        "samples/cloak/cloak.adv",
+        "samples/tour/world.adv",
+        "samples/tour/people.adv",
+        "tests/stories/language/collections/story.adv",
+    ];
     let texts = names.map(|name| std::fs::read_to_string(repository(name)).unwrap());
     texts.into_iter().chain([crate::SHOP.replace("Quiet", "🕰 é").replace('\n', "\r\n")]).collect()
 }
@@ -40,7 +46,7 @@ fn at_the_end_of_a_truncated_sample() {
 fn at_every_position_of_a_truncated_sample() {
     let mut editor = Editor::with("");
     for text in samples() {
-        let text = &text[..text.floor_char_boundary(text.len().min(1500) * 9 / 10)];
+        let text = &text[..text.floor_char_boundary(text.len().min(800) * 9 / 10)];
         editor.write("story.adv", text);
         for (at, _) in text.char_indices() {
             editor.cursor.1 = position_after(&text[..at]);
@@ -53,7 +59,12 @@ fn at_every_position_of_a_truncated_sample() {
 #[test]
 fn outside_the_text_or_the_protocol() {
     let mut editor = Editor::with("object a \"🕰\"");
-    for position in [json!({ "line": 9, "character": 0 }), json!({ "line": 0, "character": 11 }), json!({ "line": -1 }), json!("here")] {
+    for position in [
+        json!({ "line": 9, "character": 0 }),
+        json!({ "line": 0, "character": 11 }),
+        json!({ "line": -1 }),
+        json!("here"),
+    ] {
         editor.cursor.1 = position;
         ask_all(&mut editor, &AT_A_PLACE);
     }

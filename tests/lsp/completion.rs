@@ -17,8 +17,16 @@ fn offers(line: &str, wanted: &[&str], unwanted: &[&str]) {
 #[test]
 fn a_verb_just_typed_offers_its_handlers() {
     let verb = "verb polish { syntax \"polish <target> with <item held>\" }\n";
-    offers(&format!("{verb}object tray \"tray\" {{\n  onPol‸\n}}"), &["onPolish", "onPolishAsItem"], &["onPolishAsActor", "onWind"]);
-    offers(&format!("{verb}actor maid \"maid\" {{\n  tryPol‸\n}}"), &["tryPolish", "tryPolishAsActor"], &[]);
+    offers(
+        &format!("{verb}object tray \"tray\" {{\n  onPol‸\n}}"),
+        &["onPolish", "onPolishAsItem"],
+        &["onPolishAsActor", "onWind"],
+    );
+    offers(
+        &format!("{verb}object maid: Actor \"maid\" {{\n  tryPol‸\n}}"),
+        &["tryPolish", "tryPolishAsActor"],
+        &[],
+    );
     offers(&format!("{verb}extend shop {{ afterPol‸ }}"), &["afterPolish"], &["afterPolishAsItem"]);
 }
 

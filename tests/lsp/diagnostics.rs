@@ -8,7 +8,10 @@ use crate::support::{HALL, Project};
 fn they_come_and_go_with_unsaved_edits() {
     let mut editor = Editor::with(&SHOP.replace("in shop", "in shpo"));
     let found = editor.diagnostics("story.adv");
-    assert_eq!((found.len(), &found[0]["code"], &found[0]["severity"]), (1, &json!("E0201"), &json!(1)));
+    assert_eq!(
+        (found.len(), &found[0]["code"], &found[0]["severity"]),
+        (1, &json!("E0201"), &json!(1))
+    );
     assert_eq!(editor.slice("story.adv", &found[0]["range"]), "shpo");
     editor.write("story.adv", SHOP);
     assert_eq!(editor.diagnostics("story.adv"), Vec::<serde_json::Value>::new());
@@ -52,11 +55,24 @@ fn positions_hold_with_crlf_and_wide_characters() {
 }
 
 #[test]
+fn positions_hold_with_decomposed_accents_in_a_closed_file() {
+    let cup = "object cup \"cafe\u{301} \u{1112}\u{1161}\u{11ab}\" in hal\r\n";
+    let mut editor = Editor::on(Project::story(HALL).with("cup.adv", cup));
+    editor.write("story.adv", HALL);
+    let range = editor.diagnostics("cup.adv")[0]["range"].clone();
+    assert_eq!(editor.slice("cup.adv", &range), "hal");
+}
+
+#[test]
 fn they_are_what_check_reports_however_the_text_is_spelled() {
     let plain = format!("{HALL}object café \"café\" in hall {{ description: \"{{the café}}\" }}\n");
     let decomposed = plain.replacen('é', "e\u{301}", 1);
     for text in [format!("\u{feff}{plain}"), decomposed, plain.replace(" in ", "\u{a0}in\t")] {
         assert!(Project::story(&text).diagnostics().is_empty());
-        assert_eq!(Editor::with(&text).diagnostics("story.adv"), Vec::<serde_json::Value>::new(), "{text}");
+        assert_eq!(
+            Editor::with(&text).diagnostics("story.adv"),
+            Vec::<serde_json::Value>::new(),
+            "{text}"
+        );
     }
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::io::BufReader;
-use std::process::{Child, ChildStdin, ChildStdout, Stdio};
+use std::process::{Child, ChildStdin, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
@@ -12,11 +14,14 @@ use crate::support::Project;
 /// Marks the cursor in a test's text.
 pub const CURSOR: char = '‸';
 
+/// Only so that a server that says nothing fails a test, and does not hang it.
+const PATIENCE: Duration = Duration::from_secs(60);
+
 pub struct Editor {
     pub project: Project,
     server: Child,
     input: ChildStdin,
-    output: BufReader<ChildStdout>,
+    output: Receiver<Message>,
     requests: i32,
     /// The open files, by name.
     pub texts: BTreeMap<String, String>,
@@ -27,11 +32,18 @@ pub struct Editor {
 
 impl Editor {
     pub fn on(project: Project) -> Editor {
-        let mut server = project.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (input, output) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
+        let mut server =
+            project.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (input, (sender, output)) = (server.stdin.take().unwrap(), mpsc::channel());
+        let mut stream = BufReader::new(server.stdout.take().unwrap());
+        let mut messages = std::iter::from_fn(move || Message::read(&mut stream).unwrap());
+        std::thread::spawn(move || messages.try_for_each(|message| sender.send(message)).is_ok());
         let (texts, cursor, published) = Default::default();
-        let mut editor = Editor { project, server, input, output, requests: 0, texts, cursor, published };
-        editor.call("initialize", json!({ "capabilities": {}, "rootUri": editor.uri("") })).unwrap();
+        let mut editor =
+            Editor { project, server, input, output, requests: 0, texts, cursor, published };
+        editor
+            .call("initialize", json!({ "capabilities": {}, "rootUri": editor.uri("") }))
+            .unwrap();
         editor.notify("initialized", json!({}));
         editor
     }
@@ -44,7 +56,8 @@ impl Editor {
     }
 
     pub fn uri(&self, name: &str) -> String {
-        let path = self.project.path(name).display().to_string().replace('\\', "/").replace(' ', "%20");
+        let path =
+            self.project.path(name).display().to_string().replace('\\', "/").replace(' ', "%20");
         format!("file:///{}", path.trim_start_matches('/'))
     }
 
@@ -55,8 +68,14 @@ impl Editor {
         let (text, uri) = (marked.replace(CURSOR, ""), self.uri(name));
         self.published.remove(&uri);
         match self.texts.insert(name.to_owned(), text.clone()) {
-            None => self.notify("textDocument/didOpen", json!({ "textDocument": { "uri": uri, "text": text } })),
-            Some(_) => self.notify("textDocument/didChange", json!({ "textDocument": { "uri": uri }, "contentChanges": [{ "text": text }] })),
+            None => self.notify(
+                "textDocument/didOpen",
+                json!({ "textDocument": { "uri": uri, "text": text } }),
+            ),
+            Some(_) => self.notify(
+                "textDocument/didChange",
+                json!({ "textDocument": { "uri": uri }, "contentChanges": [{ "text": text }] }),
+            ),
         }
     }
 
@@ -65,16 +84,21 @@ impl Editor {
     }
 
     fn receive(&mut self) -> Message {
-        let message = Message::read(&mut self.output).unwrap().expect("the server has stopped");
+        let message = self.output.recv_timeout(PATIENCE).expect("the server has stopped");
         if let Message::Notification(Notification { params, .. }) = &message {
-            self.published.insert(params["uri"].as_str().unwrap().to_owned(), params["diagnostics"].as_array().unwrap().clone());
+            self.published.insert(
+                params["uri"].as_str().unwrap().to_owned(),
+                params["diagnostics"].as_array().unwrap().clone(),
+            );
         }
         message
     }
 
     pub fn call(&mut self, method: &str, params: Value) -> Result<Value, String> {
         self.requests += 1;
-        Message::from(Request::new(self.requests.into(), method.to_owned(), params)).write(&mut self.input).unwrap();
+        Message::from(Request::new(self.requests.into(), method.to_owned(), params))
+            .write(&mut self.input)
+            .unwrap();
         loop {
             if let Message::Response(response) = self.receive() {
                 return response.response_result.map_err(|error| error.message);
@@ -151,10 +175,17 @@ pub fn position_after(text: &str) -> Value {
 fn offset(text: &str, position: &Value) -> usize {
     let [line, units] = ["line", "character"].map(|key| position[key].as_u64().unwrap() as usize);
     let start: usize = text.split_inclusive('\n').take(line).map(str::len).sum();
-    start + String::from_utf16(&text[start..].encode_utf16().take(units).collect::<Vec<_>>()).unwrap().len()
+    start
+        + String::from_utf16(&text[start..].encode_utf16().take(units).collect::<Vec<_>>())
+            .unwrap()
+            .len()
 }
 
 /// One field of each element of a list.
 pub fn each<'v>(list: &'v Value, pointer: &str) -> Vec<&'v str> {
-    list.as_array().unwrap().iter().map(|it| it.pointer(pointer).and_then(Value::as_str).unwrap()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it.pointer(pointer).and_then(Value::as_str).unwrap())
+        .collect()
 }

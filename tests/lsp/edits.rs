@@ -21,10 +21,15 @@ fn errors(text: &str) -> Vec<Value> {
 
 #[test]
 fn renaming_a_verb_renames_its_handlers_in_every_file() {
-    let mut editor = Editor::on(Project::empty().with("more.adv", "extend shop { afterWind { do wind(alarm) } }"));
+    let mut editor = Editor::on(
+        Project::empty().with("more.adv", "extend shop { afterWind { do wind(alarm) } }"),
+    );
     editor.write("story.adv", &SHOP.replace("verb wind", "verb wi‸nd"));
     rename(&mut editor, "crankUp").unwrap();
-    assert_eq!(editor.text("story.adv"), SHOP.replace("verb wind", "verb crankUp").replace("Wind", "CrankUp"));
+    assert_eq!(
+        editor.text("story.adv"),
+        SHOP.replace("verb wind", "verb crankUp").replace("Wind", "CrankUp")
+    );
     assert_eq!(editor.text("more.adv"), "extend shop { afterCrankUp { do crankUp(alarm) } }");
 }
 
@@ -46,7 +51,13 @@ fn a_rename_that_would_break_the_story_is_refused() {
     assert!(rename(&mut shop_at("var vis"), "alarm").unwrap_err().contains("taken"));
     assert!(rename(&mut shop_at("var vis"), "while").unwrap_err().contains("cannot be a name"));
     assert!(rename(&mut shop_at("<tar"), "thing").is_err());
-    assert!(rename(&mut Editor::with(&format!("{SHOP}extend alarm {{ is port‸able }}")), "x").unwrap_err().contains("library"));
+    assert!(
+        rename(&mut Editor::with(&format!("{SHOP}extend alarm {{ is port‸able }}")), "x")
+            .unwrap_err()
+            .contains("library")
+    );
+    let unreadable = format!("{SHOP}fn f() -> Int = vis‸its\nfn g( = visits");
+    assert!(rename(&mut Editor::with(&unreadable), "calls").unwrap_err().contains("syntax"));
     let captured = format!("{SHOP}fn f(span: Int) -> Int = span + vis‸its");
     assert!(rename(&mut Editor::with(&captured), "span").is_err());
 }
@@ -54,12 +65,15 @@ fn a_rename_that_would_break_the_story_is_refused() {
 #[test]
 fn every_name_of_a_sample_can_be_renamed_without_changing_the_game() {
     let read = |name: &str| std::fs::read_to_string(crate::support::repository(name)).unwrap();
-    let mut text = ["world", "people", "verbs"].map(|name| read(&format!("samples/tour/{name}.adv"))).concat();
+    let mut text =
+        ["world", "people", "verbs"].map(|name| read(&format!("samples/tour/{name}.adv"))).concat();
     let (mut editor, mut renamed) = (Editor::with(&text), 0);
     let top_level = editor.ask("documentSymbol").as_array().unwrap().len();
     for index in 0..top_level {
         editor.cursor.1 = editor.ask("documentSymbol")[index]["selectionRange"]["start"].clone();
-        let name = editor.ask_with("prepareRename", json!({})).map(|it| it["placeholder"].as_str().unwrap().to_owned());
+        let name = editor
+            .ask_with("prepareRename", json!({}))
+            .map(|it| it["placeholder"].as_str().unwrap().to_owned());
         // A verb's id is also its default name, and ties between things go by id.
         if let Ok(name) = name {
             rename(&mut editor, &format!("{name}Two")).unwrap();
@@ -68,7 +82,10 @@ fn every_name_of_a_sample_can_be_renamed_without_changing_the_game() {
     }
     text = editor.text("story.adv");
     assert!(renamed > 20, "{renamed}");
-    Project::story(&text).with("tour.regtest", read("samples/tour/tour.regtest")).run(&["test"]).succeeded();
+    Project::story(&text)
+        .with("tour.regtest", read("samples/tour/tour.regtest"))
+        .run(&["test"])
+        .succeeded();
 }
 
 #[test]
@@ -80,7 +97,11 @@ fn a_suggestion_is_a_quick_fix() {
 
 #[test]
 fn a_handler_can_be_added_to_a_thing_with_or_without_a_block() {
-    for line in ["object tr‸ay \"tray\" in shop", "object tr‸ay \"tray\" in shop { is portable }", "object tr‸ay \"tray\" in shop {\n  is portable // so far\n}"] {
+    for line in [
+        "object tr‸ay \"tray\" in shop",
+        "object tr‸ay \"tray\" in shop { is portable }",
+        "object tr‸ay \"tray\" in shop {\n  is portable // so far\n}",
+    ] {
         let mut editor = Editor::with(&format!("{SHOP}{line}\n"));
         choose(&mut editor, "Add a handler for wind");
         let text = editor.text("story.adv");

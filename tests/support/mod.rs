@@ -63,7 +63,10 @@ impl Project {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_advc"));
         command.args(arguments).current_dir(self.folder.path());
-        command.env("HOME", self.path(".home")).env_remove("XDG_DATA_HOME").env_remove("XDG_CACHE_HOME");
+        command
+            .env("HOME", self.path(".home"))
+            .env_remove("XDG_DATA_HOME")
+            .env_remove("XDG_CACHE_HOME");
         command.env_remove("NO_COLOR").env_remove("CLICOLOR").env_remove("CLICOLOR_FORCE");
         command
     }

@@ -28,10 +28,21 @@ fn elements(svg: &str) -> Vec<(String, [f32; 2], String)> {
     loop {
         match reader.read_event().unwrap() {
             Event::Start(tag) | Event::Empty(tag) => {
-                let value = |name: &str| tag.try_get_attribute(name).unwrap().map(|it| it.value.to_string()).unwrap_or_default();
-                found.push((value("class"), ["x", "y"].map(|axis| value(axis).parse().unwrap_or_default()), String::new()));
+                let value = |name: &str| {
+                    tag.try_get_attribute(name)
+                        .unwrap()
+                        .map(|it| it.value.to_string())
+                        .unwrap_or_default()
+                };
+                found.push((
+                    value("class"),
+                    ["x", "y"].map(|axis| value(axis).parse().unwrap_or_default()),
+                    String::new(),
+                ));
             }
-            Event::Text(text) => found.last_mut().into_iter().for_each(|last| last.2 += text.trim()),
+            Event::Text(text) => {
+                found.last_mut().into_iter().for_each(|last| last.2 += text.trim())
+            }
             Event::Eof => return found,
             _ => {}
         }
@@ -42,7 +53,9 @@ fn elements(svg: &str) -> Vec<(String, [f32; 2], String)> {
 fn rooms_lie_where_their_exits_point() {
     let svg = Project::story(HOUSE).run(&["map"]).succeeded().stdout;
     let all = elements(&svg);
-    let at = |name: &str| all.iter().find(|(class, _, text)| class == "name" && text.starts_with(name)).unwrap().1;
+    let at = |name: &str| {
+        all.iter().find(|(class, _, text)| class == "name" && text.starts_with(name)).unwrap().1
+    };
     let [x, y] = at("Hall");
     assert!(at("Study")[0] == x && at("Study")[1] < y);
     assert!(at("Chute")[0] > x && at("Chute")[1] == y);
@@ -70,11 +83,16 @@ fn dot_is_written_on_request_or_by_the_file_name() {
 #[test]
 fn no_two_rooms_of_a_sample_share_a_place() {
     let recipes = std::fs::read_dir(repository("samples/recipes")).unwrap();
-    let samples = std::fs::read_dir(repository("samples")).unwrap().chain(recipes).map(|entry| entry.unwrap().path());
+    let samples = std::fs::read_dir(repository("samples"))
+        .unwrap()
+        .chain(recipes)
+        .map(|entry| entry.unwrap().path());
     for sample in samples.filter(|path| !path.ends_with("recipes")) {
         let svg = Project::empty().run(&["map", sample.to_str().unwrap()]).succeeded().stdout;
-        let rooms: Vec<_> = elements(&svg).into_iter().filter(|(class, ..)| class.starts_with("room")).collect();
-        let places: HashSet<_> = rooms.iter().map(|(_, place, _)| place.map(f32::to_bits)).collect();
+        let rooms: Vec<_> =
+            elements(&svg).into_iter().filter(|(class, ..)| class.starts_with("room")).collect();
+        let places: HashSet<_> =
+            rooms.iter().map(|(_, place, _)| place.map(f32::to_bits)).collect();
         assert!(rooms.len() > 2 && places.len() == rooms.len(), "{}", sample.display());
     }
 }

@@ -1,7 +1,18 @@
 use crate::support::{Project, repository};
 
 const COMMANDS: &[&str] = &[
-    "look", "inventory", "take all", "x me", "north", "open door", "sing", "help", "xyzzy", "drop all", "score", "undo",
+    "look",
+    "inventory",
+    "take all",
+    "x me",
+    "north",
+    "open door",
+    "sing",
+    "help",
+    "xyzzy",
+    "drop all",
+    "score",
+    "undo",
 ];
 
 fn tour() -> Project {

@@ -71,7 +71,11 @@ struct Survey<'m, 'a> {
 
 fn survey<'a>(model: &mut Model<'a>, story: &'a [ast::File<'a>]) -> Analysis {
     let notes = model.notes.take().unwrap_or_default();
-    let mut survey = Survey { model, analysis: Analysis { code: notes.code, ..Analysis::default() }, by_span: FxHashMap::default() };
+    let mut survey = Survey {
+        model,
+        analysis: Analysis { code: notes.code, ..Analysis::default() },
+        by_span: FxHashMap::default(),
+    };
     survey.define_all();
     for (name, ty, extent) in notes.locals {
         let local = survey.define_local(name, ty);
@@ -79,7 +83,9 @@ fn survey<'a>(model: &mut Model<'a>, story: &'a [ast::File<'a>]) -> Analysis {
     }
     survey.list_names(&notes.links);
     for (span, ty) in notes.receivers {
-        let receiver = survey.of_type(ty).map_or_else(|| Receiver::Collection(members_of(ty)), Receiver::Declared);
+        let receiver = survey
+            .of_type(ty)
+            .map_or_else(|| Receiver::Collection(members_of(ty)), Receiver::Declared);
         survey.analysis.receivers.push((span, receiver));
     }
     survey.list_blocks(story);
@@ -104,10 +110,17 @@ impl<'a> Survey<'_, 'a> {
 
     fn list_names(&mut self, links: &[(Span, Span)]) {
         let model = self.model;
-        let symbols = model.references.iter().map(|(span, symbol)| (*span, model.origin(*symbol).name.span));
-        let declared = self.analysis.definitions.iter().filter(|it| it.is_named).map(|it| (it.span, it.span));
-        let all = symbols.chain(links.iter().copied()).chain(declared).filter(|(span, _)| !model.in_library(*span));
-        let mut names: Vec<_> = all.filter_map(|(span, declared)| Some((span, *self.by_span.get(&declared)?))).collect();
+        let symbols =
+            model.references.iter().map(|(span, symbol)| (*span, model.origin(*symbol).name.span));
+        let declared =
+            self.analysis.definitions.iter().filter(|it| it.is_named).map(|it| (it.span, it.span));
+        let all = symbols
+            .chain(links.iter().copied())
+            .chain(declared)
+            .filter(|(span, _)| !model.in_library(*span));
+        let mut names: Vec<_> = all
+            .filter_map(|(span, declared)| Some((span, *self.by_span.get(&declared)?)))
+            .collect();
         names.sort_by_key(|(span, _)| *span);
         names.dedup_by_key(|(span, _)| *span);
         self.analysis.names = names;
@@ -116,13 +129,25 @@ impl<'a> Survey<'_, 'a> {
     fn list_blocks(&mut self, story: &'a [ast::File<'a>]) {
         let core = self.model.core;
         let definitions = self.analysis.definitions.iter().enumerate();
-        let mut blocks: Vec<_> = definitions.filter(|(_, it)| !it.in_library && it.sort.has_members()).map(|(id, it)| (it.whole, id)).collect();
+        let mut blocks: Vec<_> = definitions
+            .filter(|(_, it)| !it.in_library && it.sort.has_members())
+            .map(|(id, it)| (it.whole, id))
+            .collect();
         for declaration in story.iter().flat_map(|file| &file.declarations) {
             let extended = match &declaration.kind {
-                DeclarationKind::Object(object) if object.keyword.text == "story" => self.of(Symbol::Class(core.story)),
-                DeclarationKind::Object(object) if object.keyword.text == "everywhere" => self.of(Symbol::Class(core.everywhere)),
-                DeclarationKind::Extend(path, _) => self.analysis.name_at(path.name.span.start).map(|(_, id)| self.analysis.stands_for(id)),
-                DeclarationKind::ExtendVerb(verb) => self.analysis.name_at(verb.id.span.start).map(|(_, id)| id),
+                DeclarationKind::Object(object) if object.keyword.text == "story" => {
+                    self.of(Symbol::Class(core.story))
+                }
+                DeclarationKind::Object(object) if object.keyword.text == "everywhere" => {
+                    self.of(Symbol::Class(core.everywhere))
+                }
+                DeclarationKind::Extend(path, _) => self
+                    .analysis
+                    .name_at(path.name.span.start)
+                    .map(|(_, id)| self.analysis.stands_for(id)),
+                DeclarationKind::ExtendVerb(verb) => {
+                    self.analysis.name_at(verb.id.span.start).map(|(_, id)| id)
+                }
                 _ => None,
             };
             blocks.extend(extended.map(|id| (declaration.span, id)));
@@ -152,6 +177,8 @@ impl Analysis {
     /// The members, fields or cases of something, its kinds' included.
     pub fn members(&self, id: DefinitionId) -> impl Iterator<Item = &Definition> {
         let lineage: Vec<_> = self.lineage(id).collect();
-        self.definitions.iter().filter(move |it| !it.sort.has_members() && it.owner.is_some_and(|owner| lineage.contains(&owner)))
+        self.definitions.iter().filter(move |it| {
+            !it.sort.has_members() && it.owner.is_some_and(|owner| lineage.contains(&owner))
+        })
     }
 }

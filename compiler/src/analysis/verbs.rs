@@ -5,7 +5,9 @@ use advc_syntax::ast::{Body, DeclarationKind, Expr, ExprKind, Part, VerbPhase};
 use advc_vm::image::Role;
 
 use super::{Analysis, Definition, DefinitionId, Survey};
-use crate::model::{BUILT_IN_TRIGGERS, Form, Handler, PHASES, Symbol, Trigger, VerbId, pascal_case};
+use crate::model::{
+    BUILT_IN_TRIGGERS, Form, Handler, PHASES, Symbol, Trigger, VerbId, pascal_case,
+};
 use crate::walk::any_part;
 
 pub struct VerbSummary {
@@ -52,23 +54,53 @@ impl Analysis {
                 Form::AsActor => class.is_actor,
                 Form::AsItem | Form::AsTool | Form::AsEnclosure => !class.is_place,
             };
-            endings.extend(verb.forms.iter().zip(verb.endings()).filter(suits).map(|(_, ending)| (ending, Some(verb.definition))));
+            endings.extend(
+                verb.forms
+                    .iter()
+                    .zip(verb.endings())
+                    .filter(suits)
+                    .map(|(_, ending)| (ending, Some(verb.definition))),
+            );
         }
-        let built_in = |last| BUILT_IN_TRIGGERS.iter().filter(move |(_, it)| class.is_thing && it.is_last_resort() == last).map(|(name, _)| *name);
+        let built_in = |last| {
+            BUILT_IN_TRIGGERS
+                .iter()
+                .filter(move |(_, it)| class.is_thing && it.is_last_resort() == last)
+                .map(|(name, _)| *name)
+        };
         endings.extend(built_in(false).map(|ending| (ending.to_owned(), None)));
-        let phased = PHASES.iter().flat_map(|phase| endings.iter().map(move |(ending, verb)| (format!("{phase}{ending}"), *verb)));
-        phased.chain(built_in(true).filter(|_| is_everywhere).map(|ending| (format!("on{ending}"), None))).collect()
+        let phased = PHASES.iter().flat_map(|phase| {
+            endings.iter().map(move |(ending, verb)| (format!("{phase}{ending}"), *verb))
+        });
+        phased
+            .chain(
+                built_in(true)
+                    .filter(|_| is_everywhere)
+                    .map(|ending| (format!("on{ending}"), None)),
+            )
+            .collect()
     }
 }
 
 impl Survey<'_, '_> {
     pub(super) fn list_verbs(&mut self) {
         let model = self.model;
-        self.analysis.verbs = VerbId::all(&model.verbs).filter_map(|verb| self.verb(verb)).collect();
-        let own = model.rules.handlers.iter().filter(|handler| !model.in_library(handler.name.span));
+        self.analysis.verbs =
+            VerbId::all(&model.verbs).filter_map(|verb| self.verb(verb)).collect();
+        let own =
+            model.rules.handlers.iter().filter(|handler| !model.in_library(handler.name.span));
         let handlers = own.filter_map(|handler| {
-            let (owner, verb) = (self.of(Symbol::Class(handler.owner))?, handler.verb().and_then(|verb| self.of(Symbol::Verb(verb))));
-            Some(HandlerUse { name: handler.name.span, owner, verb, phase: handler.phase, standing: standing(handler, handler.owner == model.core.everywhere) })
+            let (owner, verb) = (
+                self.of(Symbol::Class(handler.owner))?,
+                handler.verb().and_then(|verb| self.of(Symbol::Verb(verb))),
+            );
+            Some(HandlerUse {
+                name: handler.name.span,
+                owner,
+                verb,
+                phase: handler.phase,
+                standing: standing(handler, handler.owner == model.core.everywhere),
+            })
         });
         let mut handlers: Vec<_> = handlers.collect();
         handlers.sort_by_key(|handler| handler.name);
@@ -88,7 +120,10 @@ impl Survey<'_, '_> {
             phases: Vec::new(),
             replies: Vec::new(),
             has_target: verb.slot(Role::Target).is_some(),
-            forms: Form::ALL.into_iter().filter(|form| !verb.meta && verb.has_form(*form)).collect(),
+            forms: Form::ALL
+                .into_iter()
+                .filter(|form| !verb.meta && verb.has_form(*form))
+                .collect(),
         };
         for line in model.verb_lines(id).map(|line| line.declaration) {
             match &line.kind {
@@ -96,8 +131,18 @@ impl Survey<'_, '_> {
                     summary.help = Some(unquoted(text.span));
                     summary.replies.push(line.span);
                 }
-                DeclarationKind::Needs(_) | DeclarationKind::Sets(..) | DeclarationKind::Connects(_) | DeclarationKind::Takes(_) => {
-                    summary.phases.push(model.sources.text(line.span).split_whitespace().collect::<Vec<_>>().join(" "));
+                DeclarationKind::Needs(_)
+                | DeclarationKind::Sets(..)
+                | DeclarationKind::Connects(_)
+                | DeclarationKind::Takes(_) => {
+                    summary.phases.push(
+                        model
+                            .sources
+                            .text(line.span)
+                            .split_whitespace()
+                            .collect::<Vec<_>>()
+                            .join(" "),
+                    );
                 }
                 DeclarationKind::Phase(phase, body) => {
                     summary.phases.push(model.sources.text(model.first_word(line.span)).to_owned());
@@ -113,15 +158,24 @@ impl Survey<'_, '_> {
 
 fn has_own_words(body: &Body) -> bool {
     let Body::Value(Expr { kind: ExprKind::Text(template), .. }) = body else { return false };
-    any_part(template, &mut |part| matches!(part, Part::Prose(text, _) if text.contains(char::is_alphabetic)))
+    any_part(
+        template,
+        &mut |part| matches!(part, Part::Prose(text, _) if text.contains(char::is_alphabetic)),
+    )
 }
 
 fn standing(handler: &Handler, in_everywhere: bool) -> String {
     let phase = match handler.phase {
-        "before" => "Every `before` runs first, and may change things, `fail`, or do something `instead`. They run in the reverse of the order below.",
-        "try" => "Every `try` runs, after `before`, and may only look and `refuse`. They run in the reverse of the order below.",
+        "before" => {
+            "Every `before` runs first, and may change things, `fail`, or do something `instead`. They run in the reverse of the order below."
+        }
+        "try" => {
+            "Every `try` runs, after `before`, and may only look and `refuse`. They run in the reverse of the order below."
+        }
         "on" => "The first `on` that is found does the work, unless it says `unhandled`.",
-        "report" => "The first `report` that is found replaces the usual line, if the verb's own `on` did the work.",
+        "report" => {
+            "The first `report` that is found replaces the usual line, if the verb's own `on` did the work."
+        }
         "after" => "Every `after` runs, once the action has succeeded.",
         _ => "Every `failed` runs, after a refusal or a failure.",
     };

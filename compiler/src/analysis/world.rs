@@ -32,14 +32,34 @@ pub struct MapExit {
 
 pub(super) fn world(model: &Model) -> World {
     let id = |class: ClassId| model.classes[class].origin.name.text;
-    let value = |class, name| model.initial(model.member(class, name, crate::model::Scope::LIBRARY)?, class);
-    let name = |class| value(class, "name").map(|name| model.text_of(name)).filter(|name| !name.is_empty()).unwrap_or(id(class)).to_owned();
+    let value = |class, name| {
+        model.initial(model.member(class, name, crate::model::Scope::LIBRARY)?, class)
+    };
+    let name = |class| {
+        value(class, "name")
+            .map(|name| model.text_of(name))
+            .filter(|name| !name.is_empty())
+            .unwrap_or(id(class))
+            .to_owned()
+    };
     let start = value(model.core.story, "start").and_then(|room| model.object_at(room));
-    let mut rooms: Vec<ClassId> = model.derived_from(model.core.room).iter().copied().filter(|class| !model.classes[*class].is_kind()).collect();
+    let mut rooms: Vec<ClassId> = model
+        .derived_from(model.core.room)
+        .iter()
+        .copied()
+        .filter(|class| !model.classes[*class].is_kind())
+        .collect();
     rooms.sort_by_key(|room| Some(*room) != start);
     let indexes: FxHashMap<ClassId, usize> = rooms.iter().copied().zip(0..).collect();
-    let outermost = |class: ClassId| std::iter::successors(Some(class), |class| model.classes[*class].holder).last();
-    let barriers: rustc_hash::FxHashSet<_> = model.rules.barriers.iter().map(|barrier| (outermost(barrier.owner), barrier.way)).collect();
+    let outermost = |class: ClassId| {
+        std::iter::successors(Some(class), |class| model.classes[*class].holder).last()
+    };
+    let barriers: rustc_hash::FxHashSet<_> = model
+        .rules
+        .barriers
+        .iter()
+        .map(|barrier| (outermost(barrier.owner), barrier.way))
+        .collect();
 
     let rooms = rooms.iter().map(|room| {
         let mut settled = Vec::new();
@@ -55,10 +75,18 @@ pub(super) fn world(model: &Model) -> World {
                 door: exit.door.map(name),
                 is_locked: exit.door.is_some_and(|door| value(door, "locked") == Some(1)),
                 is_conditional: exit.conditional,
-                has_barrier: model.lineage(*room).chain(exit.door).any(|guard| barriers.contains(&(Some(guard), exit.way))),
+                has_barrier: model
+                    .lineage(*room)
+                    .chain(exit.door)
+                    .any(|guard| barriers.contains(&(Some(guard), exit.way))),
             })
         });
-        MapRoom { id: id(*room).to_owned(), name: name(*room), is_dark: value(*room, "dark") == Some(1), exits: exits.collect() }
+        MapRoom {
+            id: id(*room).to_owned(),
+            name: name(*room),
+            is_dark: value(*room, "dark") == Some(1),
+            exits: exits.collect(),
+        }
     });
     World { title: name(model.core.story), rooms: rooms.collect() }
 }

@@ -129,8 +129,13 @@ impl<'a> Model<'a> {
     pub fn known_type(&self, id: GlobalId) -> Ty {
         let Global { ty, value, .. } = self.globals[id];
         let is_text = |value: &Expr| matches!(value.kind, ExprKind::Text(_));
-        let inferred = value.and_then(|(value, _)| Some(self.settled.get(&value.span)?.as_ref()?.1));
-        ty.or(inferred).unwrap_or(if value.is_some_and(|(value, _)| is_text(value)) { Ty::TEXT } else { Ty::ERROR })
+        let inferred =
+            value.and_then(|(value, _)| Some(self.settled.get(&value.span)?.as_ref()?.1));
+        ty.or(inferred).unwrap_or(if value.is_some_and(|(value, _)| is_text(value)) {
+            Ty::TEXT
+        } else {
+            Ty::ERROR
+        })
     }
 
     /// Gives one of the library's lists the elements that the compiler has found for it.

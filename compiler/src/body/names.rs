@@ -134,7 +134,9 @@ impl<'a> Builder<'_, 'a> {
     /// A case or a verb, where the type that is expected says that one is meant.
     fn expected_name(&mut self, name: Name<'a>, expected: Ty) -> Option<Val> {
         match expected.base {
-            Base::Enum(id) => Some(Val::known(self.model.named_case(id, name)?, expected.present())),
+            Base::Enum(id) => {
+                Some(Val::known(self.model.named_case(id, name)?, expected.present()))
+            }
             Base::Class(class) if self.model.derives(class, self.model.core.verb) => {
                 let verb = self.model.find_verb(name, self.scope)?;
                 Some(self.object(self.model.verbs[verb].class))
@@ -145,8 +147,13 @@ impl<'a> Builder<'_, 'a> {
 
     /// A case that only one of this scope's own enums has.
     fn lone_case(&mut self, name: Name<'a>) -> Option<Val> {
-        let has_it = |id: &EnumId| self.model.enums[*id].origin.scope == self.scope && self.model.case(*id, name.text).is_some();
-        let [id] = EnumId::all(&self.model.enums).filter(has_it).collect::<Vec<_>>()[..] else { return None };
+        let has_it = |id: &EnumId| {
+            self.model.enums[*id].origin.scope == self.scope
+                && self.model.case(*id, name.text).is_some()
+        };
+        let [id] = EnumId::all(&self.model.enums).filter(has_it).collect::<Vec<_>>()[..] else {
+            return None;
+        };
         Some(Val::known(self.model.named_case(id, name)?, Ty::of(Base::Enum(id))))
     }
 

@@ -29,8 +29,8 @@ impl<'a> Builder<'_, 'a> {
             let before = self.locals.len();
             self.statement(statement, locals);
             if self.locals.len() > before {
- self.note_locals(before, Span { start: statement.span.end, ..block.span });
-}
+                self.note_locals(before, Span { start: statement.span.end, ..block.span });
+            }
         }
         self.flow.alive &= !ended;
         self.locals.truncate(locals);

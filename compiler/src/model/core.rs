@@ -116,12 +116,14 @@ impl<'a> Model<'a> {
 
     /// The case that a name in code stands for.
     pub fn named_case(&mut self, id: EnumId, name: Name<'a>) -> Option<Value> {
-        self.case(id, name.text).inspect(|case| self.link(name, self.enums[id].cases[*case as usize]))
+        self.case(id, name.text)
+            .inspect(|case| self.link(name, self.enums[id].cases[*case as usize]))
     }
 
     /// The field that a name in code stands for.
     pub fn named_field(&mut self, id: RecordId, name: Name<'a>) -> Option<u8> {
-        self.field(id, name.text).inspect(|field| self.link(name, self.records[id].fields[usize::from(*field)].name))
+        self.field(id, name.text)
+            .inspect(|field| self.link(name, self.records[id].fields[usize::from(*field)].name))
     }
 
     pub fn field(&self, id: RecordId, name: &str) -> Option<u8> {
