@@ -31,7 +31,7 @@ impl Map {
             || self.output.as_ref().is_some_and(|path| files::has_extension(path, &["dot"]));
         files::write_or_print(
             self.output.as_deref(),
-            &if is_dot { dot::write(&world) } else { svg::write(&world) },
+            &if is_dot { dot::write(&world) } else { svg::write(world) },
         )
     }
 }

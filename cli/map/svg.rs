@@ -13,8 +13,8 @@ type Point = [f32; 2];
 const PITCH: Point = [200.0, 130.0];
 const HALF_ROOM: Point = [62.0, 26.0];
 const MARGIN: f32 = 24.0;
-const LEGEND_WIDTH: f32 = 660.0;
-const NAME_COLUMNS: usize = 17;
+const LEGEND_WIDTH: f32 = 730.0;
+const NAME_COLUMNS: usize = 15;
 
 const STYLE: &str = "text{font:13px sans-serif;fill:#222;text-anchor:middle}.title{font-size:20px}.title,.level,.key{text-anchor:start}\
 .level{font-weight:bold;fill:#666}.note,.key{font-size:11px;fill:#555}.note{paint-order:stroke;stroke:#fff;stroke-width:3px}\
@@ -30,17 +30,23 @@ struct Picture<'w> {
     body: String,
 }
 
-pub fn write(world: &World) -> String {
-    let cells = layout::place(world);
-    let mut levels: BTreeMap<i32, [i32; 3]> = BTreeMap::new();
-    for [x, y, level] in &cells {
-        let [west, north, south] = levels.entry(*level).or_insert([*x, *y, *y]);
-        (*west, *north, *south) = ((*west).min(*x), (*north).min(*y), (*south).max(*y));
+pub fn write(mut world: World) -> String {
+    // IN, OUT, UP and DOWN often repeat a compass exit, and would only be drawn over it.
+    for room in &mut world.rooms {
+        let is_flat = |exit: &MapExit| layout::flat_step(&exit.way).is_some();
+        let beside: Vec<usize> =
+            room.exits.iter().filter(|exit| is_flat(exit)).map(|exit| exit.to).collect();
+        room.exits.retain(|exit| is_flat(exit) || !beside.contains(&exit.to));
+    }
+    let (world, cells) = (&world, layout::place(&world));
+    let mut levels: BTreeMap<i32, i32> = BTreeMap::new();
+    for [_, y, level] in &cells {
+        levels.entry(*level).and_modify(|rows| *rows = (y + 1).max(*rows)).or_insert(y + 1);
     }
     let mut body =
         format!("<text class=\"title\" x=\"{MARGIN}\" y=\"36\">{}</text>\n", xml(&world.title));
     let (mut height, mut tops) = (60.0, BTreeMap::new());
-    for (level, [_, north, south]) in levels.iter().rev() {
+    for (level, rows) in levels.iter().rev() {
         if levels.len() > 1 {
             body += &format!(
                 "<text class=\"level\" x=\"{MARGIN}\" y=\"{}\">Level {level}</text>\n",
@@ -48,14 +54,10 @@ pub fn write(world: &World) -> String {
             );
         }
         tops.insert(*level, height + 10.0);
-        height += (south - north + 1) as f32 * PITCH[1] + 20.0;
+        height += *rows as f32 * PITCH[1] + 20.0;
     }
-    let centre = |[x, y, level]: &Cell| {
-        let [west, north, _] = levels[level];
-        [
-            MARGIN + ((x - west) as f32 + 0.5) * PITCH[0],
-            tops[level] + ((y - north) as f32 + 0.5) * PITCH[1],
-        ]
+    let centre = |&[x, y, level]: &Cell| {
+        [MARGIN + (x as f32 + 0.5) * PITCH[0], tops[&level] + (y as f32 + 0.5) * PITCH[1]]
     };
     let centres: Vec<Point> = cells.iter().map(centre).collect();
     let width =
@@ -114,11 +116,8 @@ impl Picture<'_> {
             self.stairs(from, out, back.is_none());
             return back.into_iter().for_each(|back| self.stairs(out.to, back, false));
         }
-        let heading = |exit: &MapExit| {
-            layout::step(&exit.way)
-                .filter(|step| step[2] == 0)
-                .map(|[x, y, _]| [x as f32, y as f32])
-        };
+        let heading =
+            |exit: &MapExit| layout::flat_step(&exit.way).map(|[x, y, _]| [x as f32, y as f32]);
         let towards = |from: usize, to: usize| {
             [0, 1].map(|axis| (self.cells[to][axis] - self.cells[from][axis]).signum() as f32)
         };
@@ -205,7 +204,7 @@ impl Picture<'_> {
     fn legend(&mut self, y: f32) {
         let keys = ["start", "dark", "door", "locked door", "barrier", "one way", "at times"];
         for (key, place) in keys.into_iter().zip(0u8..) {
-            let x = MARGIN + 12.0 + f32::from(place) * 90.0;
+            let x = MARGIN + 12.0 + f32::from(place) * 100.0;
             match key {
                 "start" | "dark" => self.rectangle(&format!("room {key}"), [x, y], [10.0, 6.0]),
                 "door" | "locked door" => self.rectangle(key, [x, y], [5.0; 2]),

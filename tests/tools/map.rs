@@ -72,6 +72,21 @@ fn rooms_lie_where_their_exits_point() {
 }
 
 #[test]
+fn rooms_that_want_one_place_both_keep_their_bearings() {
+    let source = r#"story "S" { start: a }
+room a "A" { exit north <-> b; exit east <-> c; exit inside -> c }
+room b "B" { exit east <-> d }
+room c "C" { exit north <-> e }
+room d "D"
+room e "E""#;
+    let all = elements(&Project::story(source).run(&["map"]).succeeded().stdout);
+    let [b, c, d, e] =
+        ["B", "C", "D", "E"].map(|name| all.iter().find(|(_, _, text)| text == name).unwrap().1);
+    assert!(d != e && d[0] > b[0] && d[1] == b[1] && e[0] == c[0] && e[1] < c[1]);
+    assert_eq!(all.iter().filter(|(class, ..)| class == "way one").count(), 1, "only the legend's");
+}
+
+#[test]
 fn dot_is_written_on_request_or_by_the_file_name() {
     let project = Project::story(HOUSE);
     let dot = project.run(&["map", "--dot"]).succeeded().stdout;

@@ -155,8 +155,6 @@ impl<'a> Model<'a> {
                 &slots,
                 opening.into_iter().chain(effect).chain(on).chain(reporting).collect(),
             );
-        } else {
-            self.put(rule, "works", 0);
         }
         let fallback = self.phase(verb, VerbPhase::Otherwise, Duty::On);
         self.put_code(rule, "fallback", &slots, fallback.into_iter().collect());
