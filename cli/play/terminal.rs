@@ -155,7 +155,7 @@ impl Completer for Assistant<'_> {
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<String>)> {
         let start = line[..at].trim_end_matches(char::is_alphanumeric).len();
-        let words = self.session.borrow_mut().game.completions(&line[start..at]);
+        let words = self.session.borrow_mut().game.completions(&line[..at]);
         Ok((start, words.iter().map(|word| format!("{} ", markup::plain(word))).collect()))
     }
 }

@@ -122,9 +122,9 @@ fn lines_can_be_edited_recalled_and_pasted() {
 fn completion_offers_only_what_is_in_view() {
     let project = Project::story(STORY);
     let mut terminal = started(&project);
-    terminal.press("exami\tpastr\tzir\t!");
+    terminal.press("exami\tpastr\tzir\t exami\t. exami\t!");
     terminal.wait(|it| it.cursor_line().ends_with('!'));
-    assert_eq!(terminal.cursor_line(), "> examine pastry zir!");
+    assert_eq!(terminal.cursor_line(), "> examine pastry zir exami. examine !");
 }
 
 #[test]

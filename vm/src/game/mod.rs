@@ -131,10 +131,10 @@ impl Game {
         }
     }
 
-    /// The words that start in this way, in order, among the verbs, the directions and the things in view.
-    pub fn completions(&mut self, prefix: &str) -> Vec<String> {
+    /// The verbs, directions and words of things in view that could finish a line's last word, in order.
+    pub fn completions(&mut self, line: &str) -> Vec<String> {
         let (start, player) = (self.world.machine.begin_turn(), self.player());
-        let words = self.matcher.completions(&mut self.world, prefix, player);
+        let words = self.matcher.completions(&mut self.world, line, player);
         self.world.machine.rollback(start);
         words.iter().map(|word| plain(word).into()).collect()
     }

@@ -236,7 +236,7 @@ impl Parse<'_> {
                         half = 1;
                         continue;
                     }
-                    kept = halves[1].len() + 1;
+                    kept = halves[1].len() + half;
                     match *slot {
                         Slot::Thing { role, .. }
                             if listed != Some(role)

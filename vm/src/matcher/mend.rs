@@ -9,7 +9,7 @@ use super::dictionary::job;
 use super::forgive::Progress;
 use super::grammar::Part;
 use super::problem::{Halt, Problem, Trouble};
-use super::spelling::{MENDABLE, could_slip, words_in};
+use super::spelling::{MENDABLE, could_slip, is_compound_of, words_in};
 use super::token::{Span, tokenize};
 use super::word::{Word, folded};
 
@@ -81,11 +81,17 @@ impl Parse<'_> {
             }
         };
         leniency.verbs.near(&typed).for_each(&mut consider);
-        self.offered_words(&mut consider)?;
+        let mut compounds = Vec::new();
+        self.offered_words(|word| {
+            consider(word);
+            compounds.extend(is_compound_of(word, &typed).then(|| (0, word.to_lowercase())));
+        })?;
         if looks_far {
             self.names.speller(self.world)?.near(&typed).for_each(&mut consider);
         }
+        guesses.append(&mut compounds);
         guesses.sort();
+        guesses.dedup();
         guesses.truncate(MAX_GUESSES);
         Ok(guesses)
     }

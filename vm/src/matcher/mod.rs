@@ -9,6 +9,7 @@ mod ask;
 mod binding;
 mod choose;
 mod command;
+mod complete;
 mod diagnose;
 mod dictionary;
 mod forgive;
@@ -39,7 +40,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use world::{Attempt, World};
 
 use self::dictionary::Dictionary;
-use self::grammar::{Grammar, Part, Sort};
+use self::grammar::{Grammar, Sort};
 use self::layout::{Layout, Supplied};
 use self::leniency::Leniency;
 use self::lookup::{Among, Candidate, Named};
@@ -47,9 +48,9 @@ use self::names::Names;
 use self::noun::Noun;
 use self::reading::{Miss, Reading};
 use self::token::{SEAM, Span, Token};
-use self::word::{Word, folded};
+use self::word::Word;
 use crate::LoadError;
-use crate::image::{Origin, Role, Value};
+use crate::image::{Role, Value};
 
 /// How much searching one line may cause, in units of about one comparison of a word with a name.
 const EFFORT: usize = 20_000_000;
@@ -252,30 +253,10 @@ impl Matcher {
         self.parse(world, player).take_answer(pending, line)
     }
 
-    /// The verbs, directions and words of things near that start in this way.
-    pub fn completions(&mut self, world: &mut World, prefix: &str, player: Value) -> Vec<String> {
+    /// The words that could finish the last word of a line.
+    pub fn completions(&mut self, world: &mut World, line: &str, player: Value) -> Vec<String> {
         self.begin_line();
-        let prefix = folded(prefix);
-        let mut words = Vec::new();
-        let mut offer = |word: &str| {
-            if folded(word).starts_with(&*prefix) {
-                words.push(word.to_lowercase());
-            }
-        };
-        let grammar = &self.grammar;
-        for line in
-            (0..grammar.bare_noun).filter(|&line| grammar.line(line).origin != Origin::Command)
-        {
-            if let Some(Part::Words(first)) = grammar.parts(line).first() {
-                world.machine.program().string(first.spelling).split('/').for_each(&mut offer);
-            }
-        }
-        grammar.directions.iter().for_each(|name| offer(name));
-        // If the story faults here, the player will hear of it from the next command.
-        let _ = self.parse(world, player).offered_words(&mut offer);
-        words.sort();
-        words.dedup();
-        words
+        self.parse(world, player).completions(line)
     }
 
     fn parse<'a>(&'a mut self, world: &'a mut World, actor: Value) -> Parse<'a> {

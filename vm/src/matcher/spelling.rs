@@ -63,6 +63,11 @@ pub fn could_slip(typed: &str, meant: &str) -> bool {
     (letters(typed) ^ letters(meant)).count_ones() <= 4
 }
 
+/// Whether a word ends in another, as "handcart" does in "cart". Shorter parts match by chance: "monkey".
+pub fn is_compound_of(word: &str, last_part: &str) -> bool {
+    last_part.len() >= 4 && word.len() >= last_part.len() + 3 && word.ends_with(last_part)
+}
+
 /// Where each letter's key is, by row and by half-keys from the left.
 pub struct Keyboard(FxHashMap<char, (usize, usize)>);
 
