@@ -21,6 +21,7 @@ pub const ROWS: &[Row] = &[
     Row::new("grow-fmt", "check the format of 10,000 rooms, each", |lab| {
         growth(lab, 10_000, format)
     }),
+    Row::new("grow-map", "draw 10,000 rooms, each", |lab| growth(lab, 10_000, map)),
 ];
 
 /// Makes the job, under a name of its own, that deals with so many.
@@ -129,4 +130,10 @@ fn format(lab: &Lab, name: &str, rooms: usize) -> Result<Job> {
     lab.write(&file, &World::new(rooms).story())?;
     lab.advc(&["fmt", &file]).run()?;
     Ok(lab.advc(&["fmt", "--check", &file]))
+}
+
+fn map(lab: &Lab, name: &str, rooms: usize) -> Result<Job> {
+    let file = format!("{name}.adv");
+    lab.write(&file, &World::new(rooms).story())?;
+    Ok(lab.advc(&["map", &file]).printing("</svg>"))
 }

@@ -2,6 +2,7 @@
 
 mod build;
 mod crowds;
+mod editor;
 mod growth;
 mod kernels;
 mod memory;
@@ -23,6 +24,7 @@ pub fn all() -> Vec<Row> {
         crowds::ROWS,
         state::ROWS,
         sample::ROWS,
+        editor::ROWS,
         growth::ROWS,
         web::ROWS,
     ]
