@@ -11,11 +11,12 @@ pub mod matcher;
 mod native;
 mod program;
 pub mod save;
+mod steps;
 mod store;
 mod verify;
 
 pub use fault::{Fault, FaultKind, SourceLine};
 pub use machine::{Machine, Mark, Moment, Observer, Place};
 pub use native::{Native, Shape};
-pub use program::{LoadError, Program};
+pub use program::{LoadError, Program, Signature};
 pub use save::{Loss, Restored, SaveError};

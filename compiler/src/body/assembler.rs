@@ -58,7 +58,7 @@ impl Assembler {
     pub fn copy(&mut self, dst: Reg, from: Reg) {
         match self.latest.take() {
             Some((index, temporary)) if temporary == from => {
-                self.code[index] = with_destination(self.code[index], dst)
+                self.code[index] = self.code[index].with_first_register(dst)
             }
             _ if dst == from => {}
             _ => _ = self.emit(Op::Move(dst, from)),
@@ -147,16 +147,7 @@ impl Assembler {
 
     /// Whether control could run past the last instruction.
     pub fn is_open(&self) -> bool {
-        let ends = matches!(
-            self.code.last(),
-            Some(
-                Op::Return(_)
-                    | Op::ReturnConst(_)
-                    | Op::ReturnNothing()
-                    | Op::Jump(_)
-                    | Op::Fault(_)
-            )
-        );
+        let ends = self.code.last().is_some_and(|last| last.stops());
         !ends || self.labels.contains(&(self.code.len() as u32))
     }
 
@@ -185,21 +176,6 @@ impl Assembler {
         (out.code, out.registers) = (self.code, self.shapes);
         !self.overflowed
     }
-}
-
-fn with_destination(op: Op, dst: Reg) -> Op {
-    let mut first = true;
-    op.map_operands(|operand| match operand {
-        _ if !std::mem::take(&mut first) => operand,
-        Operand::Bool(_) => Operand::Bool(dst),
-        Operand::Int(_) => Operand::Int(dst),
-        Operand::Text(_) => Operand::Text(dst),
-        Operand::Entity(_) => Operand::Entity(dst),
-        Operand::List(_) => Operand::List(dst),
-        Operand::Record(_) => Operand::Record(dst),
-        Operand::Passed(_) => Operand::Passed(dst),
-        _ => Operand::Any(dst),
-    })
 }
 
 /// Makes a loop's jump back to its one-instruction test into that test, which saves a step each time round.

@@ -1,7 +1,7 @@
 //! What each instruction reads and writes.
 
 use advc_vm::Native;
-use advc_vm::image::{Op, Operand, Reg};
+use advc_vm::image::{Op, Operand, Reg, Use};
 
 /// A sort of state, for every entity that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -79,10 +79,10 @@ impl Registers {
             }
         });
         let index = if let Op::NextElement(_, _, index, _) = op { Some(index) } else { None };
-        match first_register(op) {
-            First::Read => Registers { target: None, index, sources: all },
-            First::Updated => Registers { target: all[0], index, sources: all },
-            First::Written => Registers { target: all[0].take(), index, sources: all },
+        match op.first_use() {
+            Use::Read => Registers { target: None, index, sources: all },
+            Use::Updated => Registers { target: all[0], index, sources: all },
+            Use::Written => Registers { target: all[0].take(), index, sources: all },
         }
     }
 
@@ -91,84 +91,16 @@ impl Registers {
     }
 }
 
-/// What an instruction does with its first register. It only reads the others.
-enum First {
-    Read,
-    Written,
-    Updated,
-}
-
-/// This lists every instruction, so that a new one cannot be overlooked.
-fn first_register(op: Op) -> First {
-    use Op::*;
-    match op {
-        Const(..) | Move(..) | Add(..) | AddSmall(..) | Subtract(..) | Multiply(..)
-        | Divide(..) | Remainder(..) | Same(..) | GetGlobal(..) | GetProperty(..) | GetFlag(..)
-        | GetContext(..) | GetContextField(..) | Holder(..) | Outermost(..) | Within(..)
-        | Count(..) | CountKeys(..) | GetElement(..) | Find(..) | GetEntry(..) | Keys(..)
-        | NewRecord(..) | GetField(..) | BeginText(..) | EndText(..) | Tally(..) | Vary(..)
-        | Draw(..) | NextElement(..) => First::Written,
-
-        NextNumber(..) | NextHeld(..) | NextOfKind(..) | Share(..) | SetElement(..) | Push(..)
-        | PushAll(..) | Insert(..) | RemoveAt(..) | Sort(..) | SetEntry(..) | RemoveEntry(..)
-        | InitField(..) => First::Updated,
-
-        Jump(..)
-        | JumpIf(..)
-        | JumpUnless(..)
-        | JumpIfNone(..)
-        | JumpIfSome(..)
-        | JumpIfEqual(..)
-        | JumpIfDifferent(..)
-        | JumpIfEqualSmall(..)
-        | JumpIfDifferentSmall(..)
-        | JumpIfLess(..)
-        | JumpIfAtLeast(..)
-        | JumpIfLessSmall(..)
-        | JumpIfAtLeastSmall(..)
-        | JumpIfKind(..)
-        | JumpUnlessKind(..)
-        | JumpIfFlag(..)
-        | JumpUnlessFlag(..)
-        | JumpIfContext(..)
-        | Call(..)
-        | CallMethod(..)
-        | CallNative(..)
-        | Arguments(..)
-        | Return(..)
-        | ReturnConst(..)
-        | ReturnNothing()
-        | Fault(..)
-        | SetGlobal(..)
-        | SetProperty(..)
-        | SetFlag(..)
-        | SetContext(..)
-        | AppendString(..)
-        | AppendText(..)
-        | AppendCapital(..)
-        | AppendInt(..)
-        | Say(..)
-        | Probe(..) => First::Read,
-    }
-}
-
 /// Where an instruction at `at` may jump to.
 pub fn jump_target(op: Op, at: usize) -> Option<usize> {
-    let mut target = None;
-    op.for_each_operand(|operand| {
-        if let Operand::Jump(by) = operand {
-            target = Some((at + 1).wrapping_add_signed(by as isize));
-        }
-    });
-    target
+    op.jump().map(|by| (at + 1).wrapping_add_signed(by as isize))
 }
 
 pub fn is_return(op: Op) -> bool {
-    matches!(op, Op::Return(_) | Op::ReturnConst(_) | Op::ReturnNothing())
+    op.is_return()
 }
 
 /// The instructions that may run next in the same function.
 pub fn successors(op: Op, at: usize) -> [Option<usize>; 2] {
-    let goes_on = !is_return(op) && !matches!(op, Op::Jump(_) | Op::Fault(_));
-    [goes_on.then_some(at + 1), jump_target(op, at)]
+    [(!op.stops()).then_some(at + 1), jump_target(op, at)]
 }

@@ -4,6 +4,7 @@ mod file;
 mod grammar;
 mod op;
 mod rows;
+mod uses;
 
 use std::ops::Range;
 
@@ -11,6 +12,7 @@ pub use file::FORMAT_VERSION;
 pub use grammar::*;
 pub use op::*;
 use serde::{Deserialize, Serialize};
+pub use uses::Use;
 
 /// An untagged value. Its type, known from the tables, says how to read it: a number, 0 or 1, the index
 /// of an enum's case, of an entity, of a string, or of a constant list, map or record.

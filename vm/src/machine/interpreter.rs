@@ -1,39 +1,41 @@
-//! The loop that runs instructions. Those that allocate or take long are left to [`State::perform`].
+//! The loop that runs steps. Those that allocate or take long are left to the [`State`].
 //!
 //! Fuel is paid for a whole function on entry. A return or a jump forwards is refunded what it skips, and a
-//! jump backwards pays for what it will repeat, so other instructions need no accounting.
+//! jump backwards pays for what it will repeat, so other steps need no accounting.
 
 use super::observer::{Moment, Observer};
 use super::stack::{Frame, Stack, window};
 use super::state::State;
 use crate::fault::{FaultKind, Faulting, OrBad};
-use crate::image::{FunctionId, NONE, Op, Value};
-use crate::limits::{CALL_DEPTH, REGISTERS};
+use crate::image::{FunctionId, NONE, Value};
+use crate::limits::{CALL_DEPTH, PARAMETERS, REGISTERS};
 use crate::program::Program;
 use crate::program::layout::Cell;
+use crate::steps::{Code, Step};
 
 /// The fuel for a jump, besides its distance, so that an empty loop does not outlast the rest.
 const JUMP_FUEL: i64 = 2;
+/// The fuel for any step that is left to the state, besides what depends on the size of its operands.
+const SLOW_FUEL: i64 = 12;
 
+#[inline(never)]
 pub(super) fn run<O: Observer>(
     program: &Program,
+    code: &mut Code,
     stack: &mut Stack,
     state: &mut State,
-    function: FunctionId,
-    arguments: &[Value],
+    (function, arguments): (FunctionId, &[Value]),
     observer: &mut O,
 ) -> Faulting<Value> {
     let Stack { registers, frames } = stack;
     frames.clear();
-    let entry = program
-        .routines
-        .get(function as usize)
-        .filter(|it| it.parameters as usize == arguments.len())
-        .or_bad()?;
-    let code = &program.image.code[..];
+    let declared = program.image.functions.get(function as usize);
+    declared.filter(|it| usize::from(it.parameters) == arguments.len()).or_bad()?;
+    let entry = code.entry(program, function).or_bad()?;
+    let mut steps = &code.steps[..];
     let mut pc = entry.start as usize;
-    // The running function's registers are `base..top`.
-    let (mut base, mut top) = (0, entry.registers);
+    // The running function's registers start at `base`.
+    let (mut base, mut depth) = (0, 0);
     let mut fuel = state.fuel - i64::from(entry.length);
     let mut frame = window(registers, base);
     frame[..arguments.len()].copy_from_slice(arguments);
@@ -72,14 +74,17 @@ pub(super) fn run<O: Observer>(
                 }
             };
         }
+        // Gives a register a value, and then tests that.
+        macro_rules! load {
+            ($dst:expr, $value:expr, $test:expr) => {{
+                let value = $value;
+                r!($dst) = value;
+                jump_if!($test.passes(value), $test.by);
+            }};
+        }
         macro_rules! number {
             ($checked:expr) => {
                 or_fault!($checked.filter(|&number| number != NONE), FaultKind::Overflow)
-            };
-        }
-        macro_rules! flag {
-            ($thing:expr, $flag:expr) => {
-                or_fault!(program.layout.flag(r!($thing), $flag.into()))
             };
         }
         macro_rules! property {
@@ -92,86 +97,103 @@ pub(super) fn run<O: Observer>(
                 or_fault!(state.store.heap.items($value))
             };
         }
+        macro_rules! field {
+            ($record:expr, $field:expr) => {
+                *or_fault!(items!($record).get(usize::from($field)))
+            };
+        }
+        macro_rules! context {
+            ($context:expr) => {
+                *or_fault!(state.contexts.get_mut(usize::from($context)))
+            };
+        }
         macro_rules! call {
-            ($dst:expr, $a:expr, $b:expr, $function:expr) => {{
-                let routine = or_fault!(program.routines.get($function as usize));
-                spend!(routine.length);
-                or_fault!((frames.len() < CALL_DEPTH).then_some(()), FaultKind::CallDepth);
-                let (a, b) = (r!($a), r!($b));
-                let caller = Frame {
-                    resume_at: pc as u32,
-                    base,
-                    callee_end: routine.start + routine.length,
-                    dst: $dst,
-                };
-                if routine.parameters > 2
-                    && let Op::Arguments(c, d, e, f, g, h, i) = code[pc]
+            ($call:expr, $entry:expr) => {{
+                let (call, entry) = ($call, $entry);
+                spend!(entry.length);
+                let caller = Frame { resume_at: pc as u32, base, depth, dst: call.dst };
+                depth += u32::from(call.depth);
+                or_fault!((depth as usize <= CALL_DEPTH).then_some(()), FaultKind::CallDepth);
+                let [a, b, c] = call.arguments;
+                let (a, b, c) = (r!(a), r!(b), r!(c));
+                base += u32::from(call.registers);
+                if call.has_more
+                    && let Some(&Step::Arguments { more }) = steps.get(pc)
                 {
-                    let rest = [r!(c), r!(d), r!(e), r!(f), r!(g), r!(h), r!(i)];
-                    frame = window(registers, top);
-                    frame[2..9].copy_from_slice(&rest);
+                    std::hint::cold_path();
+                    let more = more.map(|register| r!(register));
+                    frame = window(registers, base);
+                    frame[3..PARAMETERS].copy_from_slice(&more);
                 } else {
-                    frame = window(registers, top);
+                    frame = window(registers, base);
                 }
-                (frame[0], frame[1]) = (a, b);
+                (frame[0], frame[1], frame[2]) = (a, b, c);
                 frames.push(caller);
-                (base, top, pc) = (top, top + routine.registers, routine.start as usize);
+                pc = entry.start as usize;
+            }};
+        }
+        // Finds a function's steps, which may move all the others.
+        macro_rules! translated {
+            ($find:expr) => {{
+                let entry = $find;
+                steps = &code.steps;
+                or_fault!(entry)
             }};
         }
         // Returns to the caller, and gives the register that is to take the result.
         macro_rules! leave {
-            ($result:expr) => {{
+            ($result:expr, $unused:expr) => {{
+                fuel += i64::from($unused);
                 let Some(caller) = frames.pop() else {
                     state.fuel = fuel;
                     return Ok($result);
                 };
-                fuel += i64::from(caller.callee_end) - pc as i64;
-                (top, base, pc) = (base, caller.base, caller.resume_at as usize);
+                (base, depth, pc) = (caller.base, caller.depth, caller.resume_at as usize);
                 frame = window(registers, base);
                 caller.dst
             }};
         }
-        macro_rules! perform {
-            () => {{
+        // Has the state do something, and then collects the garbage if it is time to.
+        macro_rules! slowly {
+            ($work:expr) => {
+                slowly!($work, |()| {})
+            };
+            ($work:expr, |$result:pat_param| $keep:expr) => {{
+                spend!(SLOW_FUEL);
                 state.fuel = fuel;
-                let mut outcome = state.perform(program, pc - 1, frame);
-                if outcome.is_ok() && state.store.heap.wants_collecting() {
-                    outcome = state.collect(&registers[..base as usize + REGISTERS]);
-                    frame = window(registers, base);
-                }
+                let outcome = $work;
                 fuel = state.fuel;
-                if let Err(fault) = outcome {
-                    break 'run fault;
+                match outcome {
+                    Ok($result) => $keep,
+                    Err(fault) => break 'run fault,
+                }
+                if state.store.heap.wants_collecting() {
+                    let outcome = state.collect(&registers[..base as usize + REGISTERS]);
+                    (frame, fuel) = (window(registers, base), state.fuel);
+                    if let Err(fault) = outcome {
+                        break 'run fault;
+                    }
                 }
             }};
         }
-        // Runs the next instruction without a dispatch, if it is the one that usually follows.
+        // Runs the next step without choosing among them all, if it is one that often follows in arithmetic.
         macro_rules! then {
-            ($name:ident($($operand:ident),*)) => {
-                if !O::SEES_ALL && let Some(&Op::$name($($operand),*)) = code.get(pc) {
+            ($name:ident $($field:ident)*) => {
+                if !O::SEES_ALL && let Some(&Step::$name { $($field),* }) = steps.get(pc) {
                     pc += 1;
-                    step!($name $($operand)*);
+                    step!($name $($field)*);
                     continue 'run;
                 }
             };
         }
-        // The instructions that can follow another in that way.
+        // The steps that can follow another in that way.
         macro_rules! step {
             (Add $dst:ident $a:ident $b:ident) => {{
                 r!($dst) = number!(r!($a).checked_add(r!($b)));
-                then!(JumpIfAtLeast(a, b, by));
-                then!(Return(value));
+                then!(IfLess a b when by);
             }};
-            (AddSmall $dst:ident $a:ident $b:ident) => {{
-                r!($dst) = number!(r!($a).checked_add($b.into()));
-                then!(Call(dst, a, b, function));
-                then!(SetProperty(value, entity, property));
-            }};
-            (JumpUnless $test:ident $by:ident) => {
-                jump_if!(r!($test) == 0, $by)
-            };
-            (JumpIfAtLeast $a:ident $b:ident $by:ident) => {
-                jump_if!(r!($a) >= r!($b), $by)
+            (IfLess $a:ident $b:ident $when:ident $by:ident) => {
+                jump_if!((r!($a) < r!($b)) == $when, $by)
             };
             (NextNumber $counter:ident $last:ident $by:ident) => {
                 if r!($counter) < r!($last) {
@@ -179,171 +201,210 @@ pub(super) fn run<O: Observer>(
                     jump_if!(true, $by);
                 }
             };
-            (Call $dst:ident $a:ident $b:ident $function:ident) => {
-                call!($dst, $a, $b, $function)
+            (NextOfKind $entity:ident $first:ident $end:ident $by:ident) => {{
+                let next = r!($entity).wrapping_add(1).max($first);
+                if next < $end {
+                    r!($entity) = next;
+                    jump_if!(true, $by);
+                }
+            }};
+            (Branch $value:ident $test:ident) => {
+                jump_if!($test.passes(r!($value)), $test.by)
             };
-            (Return $value:ident) => {{
+            (Return $value:ident $unused:ident) => {{
                 let result = r!($value);
-                let dst = leave!(result);
+                let dst = leave!(result, $unused);
                 r!(dst) = result;
             }};
-            (SetProperty $value:ident $entity:ident $property:ident) => {
-                state.store.set(property!($entity, $property), r!($value))
-            };
         }
 
-        pc = observer.steer(pc, Moment { registers: frame, frames, state });
-        let op = or_fault!(code.get(pc));
+        if O::SEES_ALL {
+            let at = code.instruction(pc);
+            let chosen = observer.steer(at, Moment { registers: frame, frames, code, state });
+            pc = pc.wrapping_add(chosen).wrapping_sub(at);
+        }
+        let step = or_fault!(steps.get(pc));
         pc += 1;
-        match *op {
-            Op::Const(dst, value) => r!(dst) = value,
-            Op::Move(dst, from) => r!(dst) = r!(from),
+        match *step {
+            Step::Const { dst, value, by } => {
+                r!(dst) = value;
+                jump_if!(by != 0, by);
+            }
+            Step::Move { dst, from, by } => {
+                r!(dst) = r!(from);
+                jump_if!(by != 0, by);
+            }
+            Step::Jump { by } => jump_if!(true, by),
+            Step::Branch { value, ref test } => step!(Branch value test),
+            Step::IfEqual { a, b, when, by } => jump_if!((r!(a) == r!(b)) == when, by),
+            Step::IfLess { a, b, when, by } => step!(IfLess a b when by),
+            Step::IfFlag { thing, when, flag, by } => {
+                let bit = or_fault!(program.layout.flag(r!(thing), flag));
+                jump_if!(state.store.flag(bit) == when, by)
+            }
+            Step::IfContext { when, context, by } => jump_if!((context!(context) != 0) == when, by),
 
-            Op::Add(dst, a, b) => step!(Add dst a b),
-            Op::AddSmall(dst, a, b) => step!(AddSmall dst a b),
-            Op::Subtract(dst, a, b) => r!(dst) = number!(r!(a).checked_sub(r!(b))),
-            Op::Multiply(dst, a, b) => r!(dst) = number!(r!(a).checked_mul(r!(b))),
-            Op::Divide(dst, a, b) => {
-                r!(dst) = or_fault!(r!(a).checked_div(r!(b)), FaultKind::DivisionByZero)
+            Step::GetGlobal { dst, global, ref test } => {
+                load!(dst, state.store.get(Cell::global(global)), test)
             }
-            Op::Remainder(dst, a, b) => {
-                r!(dst) = or_fault!(r!(a).checked_rem(r!(b)), FaultKind::DivisionByZero)
+            Step::IfGlobal { dst, other, when, global, by } => {
+                let value = state.store.get(Cell::global(global));
+                r!(dst) = value;
+                jump_if!((value == r!(other)) == when, by)
             }
-
-            Op::Jump(by) => jump_if!(true, by),
-            Op::JumpIf(test, by) => jump_if!(r!(test) != 0, by),
-            Op::JumpUnless(test, by) => step!(JumpUnless test by),
-            Op::JumpIfNone(value, by) => jump_if!(r!(value) == NONE, by),
-            Op::JumpIfSome(value, by) => jump_if!(r!(value) != NONE, by),
-            Op::JumpIfEqual(a, b, by) => jump_if!(r!(a) == r!(b), by),
-            Op::JumpIfDifferent(a, b, by) => jump_if!(r!(a) != r!(b), by),
-            Op::JumpIfEqualSmall(a, b, by) => jump_if!(r!(a) == b.into(), by),
-            Op::JumpIfDifferentSmall(a, b, by) => jump_if!(r!(a) != b.into(), by),
-            Op::JumpIfLess(a, b, by) => jump_if!(r!(a) < r!(b), by),
-            Op::JumpIfAtLeast(a, b, by) => step!(JumpIfAtLeast a b by),
-            Op::JumpIfLessSmall(a, b, by) => jump_if!(r!(a) < b.into(), by),
-            Op::JumpIfAtLeastSmall(a, b, by) => {
-                jump_if!(r!(a) >= b.into(), by);
-                then!(Return(value));
+            Step::SetGlobal { value, global } => state.store.set(Cell::global(global), r!(value)),
+            Step::GetProperty { dst, entity, property, ref test } => {
+                load!(dst, state.store.get(property!(entity, property)), test)
             }
-            Op::JumpIfKind(entity, kind, by) => jump_if!(program.is_a(r!(entity), kind.into()), by),
-            Op::JumpUnlessKind(entity, kind, by) => {
-                jump_if!(!program.is_a(r!(entity), kind.into()), by)
+            Step::SetProperty { value, entity, property } => {
+                state.store.set(property!(entity, property), r!(value))
             }
-            Op::JumpIfFlag(thing, flag, by) => jump_if!(state.store.flag(flag!(thing, flag)), by),
-            Op::JumpUnlessFlag(thing, flag, by) => {
-                jump_if!(!state.store.flag(flag!(thing, flag)), by)
+            Step::Increase { old, new, entity, property, amount } => {
+                let cell = property!(entity, property);
+                r!(old) = state.store.get(cell);
+                r!(new) = number!(r!(old).checked_add(amount));
+                state.store.set(cell, r!(new));
+                then!(NextOfKind entity first end by);
             }
-            Op::JumpIfContext(context, by) => {
-                jump_if!(state.contexts[usize::from(context)] != 0, by)
+            Step::GetContext { dst, context, ref test } => load!(dst, context!(context), test),
+            Step::GetContextField { dst, field, context, ref test } => {
+                load!(dst, field!(context!(context), field), test)
+            }
+            Step::SetContext { value, context } => context!(context) = r!(value),
+            Step::SwapContext { dst, value, context } => {
+                let context = &mut context!(context);
+                r!(dst) = *context;
+                *context = r!(value);
             }
 
-            Op::NextNumber(counter, last, by) => step!(NextNumber counter last by),
-            Op::NextElement(dst, list, index, by) => {
+            Step::Holder { dst, thing, ref test } => {
+                load!(dst, state.store.tree.holder(r!(thing)), test)
+            }
+            Step::Outermost { dst, thing } => {
+                let outermost = state.store.tree.holders(r!(thing)).inspect(|_| fuel -= 1).last();
+                r!(dst) = outermost.unwrap_or(r!(thing));
+                spend!(0);
+            }
+            Step::Within { dst, thing, holder, ref test } => {
+                let (within, climbed) = state.store.tree.within(r!(thing), r!(holder));
+                spend!(climbed);
+                load!(dst, within.into(), test)
+            }
+
+            Step::FirstHeld { thing, holder, by } => {
+                let (first, _) = state.store.tree.next_held(NONE, r!(holder));
+                r!(thing) = first;
+                jump_if!(first == NONE, by)
+            }
+            Step::NextHeld { thing, holder, by } => {
+                let (next, passed) = state.store.tree.next_held(r!(thing), r!(holder));
+                spend!(passed);
+                if next != NONE {
+                    r!(thing) = next;
+                    jump_if!(true, by);
+                }
+            }
+            Step::FirstElement { dst, list, index, by } => match items!(r!(list)).first() {
+                Some(&element) => (r!(index), r!(dst)) = (1, element),
+                None => {
+                    r!(index) = 0;
+                    jump_if!(true, by);
+                }
+            },
+            Step::NextElement { dst, list, index, by } => {
                 if let Some(&element) = items!(r!(list)).get(r!(index) as u32 as usize) {
                     r!(index) += 1;
                     r!(dst) = element;
                     jump_if!(true, by);
                 }
             }
-            Op::NextHeld(thing, holder, by) => {
-                let (next, steps) = state.store.tree.next_held(r!(thing), r!(holder));
-                spend!(steps);
-                if next != NONE {
-                    r!(thing) = next;
-                    jump_if!(true, by);
+            Step::NextNumber { counter, last, by } => step!(NextNumber counter last by),
+            Step::NextOfKind { entity, first, end, by } => step!(NextOfKind entity first end by),
+
+            Step::Call { call, entry } => call!(
+                call,
+                match entry.length {
+                    0 => translated!(code.link(program, pc - 1, entry.start)),
+                    _ => entry,
+                }
+            ),
+            Step::CallMethod { call, method } => {
+                let function = or_fault!(program.dispatch.function(method, r!(call.arguments[0])));
+                call!(call, translated!(code.entry(program, function)))
+            }
+            Step::Arguments { .. } => std::hint::cold_path(),
+            Step::Return { value, unused } => step!(Return value unused),
+            Step::ReturnConst { gives, value, unused } => {
+                let dst = leave!(value, unused);
+                if gives {
+                    r!(dst) = value;
                 }
             }
-            Op::NextOfKind(entity, kind, by) => {
-                let all = program.entities(kind.into());
-                let next = r!(entity).wrapping_add(1).max(all.start);
-                if next < all.end {
-                    r!(entity) = next;
-                    jump_if!(true, by);
-                }
+
+            Step::Add { dst, a, b } => step!(Add dst a b),
+            Step::AddSmall { dst, a, b } => {
+                r!(dst) = number!(r!(a).checked_add(b));
+                then!(Branch value test);
+            }
+            Step::Subtract { dst, a, b } => r!(dst) = number!(r!(a).checked_sub(r!(b))),
+            Step::Multiply { dst, a, b } => r!(dst) = number!(r!(a).checked_mul(r!(b))),
+            Step::Divide { dst, a, b } => {
+                r!(dst) = or_fault!(r!(a).checked_div(r!(b)), FaultKind::DivisionByZero)
+            }
+            Step::Remainder { dst, a, b } => {
+                r!(dst) = or_fault!(r!(a).checked_rem(r!(b)), FaultKind::DivisionByZero)
             }
 
-            Op::Call(dst, a, b, function) => step!(Call dst a b function),
-            Op::CallMethod(dst, a, b, method) => {
-                call!(dst, a, b, or_fault!(program.dispatch.function(method, r!(a))))
+            Step::Share { collection } => state.store.heap.share(r!(collection)),
+            Step::Count { dst, collection, shift, ref test } => {
+                load!(dst, (items!(r!(collection)).len() >> shift) as Value, test)
             }
-            Op::Arguments(..) => {}
-            Op::Return(value) => step!(Return value),
-            Op::ReturnConst(result) => {
-                let dst = leave!(result);
-                r!(dst) = result;
-            }
-            Op::ReturnNothing() => _ = leave!(NONE),
-
-            Op::GetGlobal(dst, global) => r!(dst) = state.store.get(Cell::global(global)),
-            Op::SetGlobal(value, global) => state.store.set(Cell::global(global), r!(value)),
-            Op::GetProperty(dst, entity, property) => {
-                r!(dst) = state.store.get(property!(entity, property));
-                then!(AddSmall(dst, a, b));
-            }
-            Op::SetProperty(value, entity, property) => step!(SetProperty value entity property),
-            Op::GetFlag(dst, thing, flag) => r!(dst) = state.store.flag(flag!(thing, flag)).into(),
-            Op::SetFlag(value, thing, flag) => {
-                state.store.set_flag(flag!(thing, flag), r!(value) != 0)
-            }
-            Op::GetContext(dst, context) => r!(dst) = state.contexts[usize::from(context)],
-            Op::SetContext(value, context) => state.contexts[usize::from(context)] = r!(value),
-            Op::GetContextField(dst, context, field) => {
-                r!(dst) = *or_fault!(
-                    items!(state.contexts[usize::from(context)]).get(usize::from(field))
-                );
-            }
-
-            Op::Holder(dst, thing) => r!(dst) = state.store.tree.holder(r!(thing)),
-            Op::Outermost(dst, thing) => {
-                let outermost = state.store.tree.holders(r!(thing)).inspect(|_| fuel -= 1).last();
-                r!(dst) = outermost.unwrap_or(r!(thing));
-                spend!(0);
-            }
-            Op::Within(dst, thing, holder) => {
-                let (within, steps) = state.store.tree.within(r!(thing), r!(holder));
-                r!(dst) = within.into();
-                spend!(steps);
-            }
-
-            Op::Share(collection) => state.store.heap.share(r!(collection)),
-            Op::Count(dst, list) => r!(dst) = items!(r!(list)).len() as Value,
-            Op::CountKeys(dst, map) => r!(dst) = items!(r!(map)).len() as Value / 2,
-            Op::GetElement(dst, list, index) => {
+            Step::GetElement { dst, list, index, ref test } => {
                 let (items, index) = (items!(r!(list)), r!(index));
                 let out_of_range = || FaultKind::IndexOutOfRange { index, count: items.len() };
-                r!(dst) = *or_fault!(items.get(index as u32 as usize), out_of_range());
-                then!(JumpUnless(test, by));
+                load!(dst, *or_fault!(items.get(index as u32 as usize), out_of_range()), test);
+                then!(NextNumber counter last by);
             }
-            Op::SetElement(list, index, value) => {
+            Step::SetElement { list, index, value } => {
                 let items = state.store.heap.fresh(r!(list));
                 match items.and_then(|items| items.get_mut(r!(index) as u32 as usize)) {
                     Some(element) => *element = r!(value),
-                    None => perform!(),
+                    None => slowly!(
+                        state.edit_list(r!(list), r!(index), 1, &[r!(value)]),
+                        |changed| r!(list) = changed
+                    ),
                 }
-                then!(Add(dst, a, b));
+                then!(Add dst a b);
             }
-            Op::Push(list, value, _) => match state.store.heap.fresh(r!(list)) {
+            Step::Push { list, value } => match state.store.heap.fresh(r!(list)) {
                 Some(items) if items.len() < items.capacity() => {
                     items.push(r!(value));
-                    then!(NextNumber(counter, last, by));
+                    then!(NextNumber counter last by);
                 }
-                _ => perform!(),
+                _ => slowly!(state.push(r!(list), &[r!(value)]), |longer| r!(list) = longer),
             },
-            Op::InitField(record, field, value) => {
+            Step::InitField { record, field, value } => {
                 let fields = or_fault!(state.store.heap.fresh(r!(record)));
                 *or_fault!(fields.get_mut(usize::from(field))) = r!(value);
             }
-            Op::GetField(dst, record, field) => {
-                r!(dst) = *or_fault!(items!(r!(record)).get(usize::from(field)))
+            Step::GetField { dst, record, field, ref test } => {
+                load!(dst, field!(r!(record), field), test)
             }
 
-            Op::BeginText(mark) => r!(mark) = state.building.len() as Value,
-
-            _ => perform!(),
+            Step::BeginText { mark } => r!(mark) = state.building.len() as Value,
+            Step::AppendString { string } => slowly!(state.append(string)),
+            Step::AppendText { text } => slowly!(state.append(r!(text))),
+            Step::EndText { dst, mark } => {
+                slowly!(state.end_text(r!(mark) as usize), |text| r!(dst) = text)
+            }
+            Step::Native { dst, arguments: [a, b, c], native } => {
+                slowly!(state.native(program, native, [r!(a), r!(b), r!(c)]), |result| r!(dst) =
+                    result.unwrap_or(r!(dst)))
+            }
+            Step::Perform { op } => slowly!(state.perform(program, op, frame)),
         }
     };
     state.fuel = fuel;
-    frames.push(Frame { resume_at: pc as u32, base, callee_end: 0, dst: 0 });
+    frames.push(Frame { resume_at: pc as u32, base, depth, dst: 0 });
     Err(fault)
 }

@@ -17,6 +17,7 @@ use crate::image::{FunctionId, NONE, Value};
 use crate::limits::FUEL;
 use crate::program::Program;
 use crate::program::layout::Cell;
+use crate::steps::{Code, Style};
 use crate::store::Position;
 pub use observer::{Moment, Observer, Place};
 use stack::Stack;
@@ -28,6 +29,8 @@ use state::State;
 /// host makes or is returned last until the next turn begins, and those that it reads until the next call.
 pub struct Machine {
     program: Arc<Program>,
+    literal: Code,
+    tuned: Code,
     stack: Stack,
     pub(crate) state: State,
     fuel_per_turn: i64,
@@ -46,6 +49,8 @@ impl Machine {
         let fuel_per_turn = FUEL as i64;
         Machine {
             state: State::new(&program, seed, fuel_per_turn),
+            literal: Code::new(Style::Literal),
+            tuned: Code::new(Style::Tuned),
             stack: Stack::default(),
             program,
             fuel_per_turn,

@@ -28,6 +28,7 @@ fn ends_with(text: &[u8], ending: &[u8]) -> bool {
 
 impl State {
     /// Calls a native function, and gives its result if it has one.
+    #[inline(never)]
     pub(super) fn native(
         &mut self,
         program: &Program,

@@ -6,10 +6,11 @@ use super::{Machine, interpreter};
 use crate::fault::Fault;
 use crate::image::{FunctionId, NONE, Value};
 use crate::program::layout::Cell;
+use crate::steps::Code;
 use crate::store::Key;
 
 pub trait Observer {
-    /// Whether `steer` must be called even between instructions that could be run as one.
+    /// Whether `steer` is called at all. Without it, several instructions can be run as one.
     const SEES_ALL: bool = true;
 
     /// Called before the instruction at `at`. Gives the one to run, which must be in the same function.
@@ -30,13 +31,14 @@ impl Observer for () {
 pub struct Moment<'a> {
     pub registers: &'a mut Window,
     pub(super) frames: &'a [Frame],
+    pub(super) code: &'a Code,
     pub(super) state: &'a mut State,
 }
 
 impl Moment<'_> {
     /// The calls that are under way, innermost first.
     pub fn callers(&self) -> impl ExactSizeIterator<Item = usize> {
-        self.frames.iter().rev().map(|frame| frame.resume_at as usize - 1)
+        self.frames.iter().rev().map(|frame| self.code.instruction(frame.resume_at as usize - 1))
     }
 
     pub fn holder(&self, thing: Value) -> Value {
@@ -69,17 +71,19 @@ pub enum Place {
 
 impl Machine {
     /// Runs a function as [`Machine::call`] does, under an observer.
-    pub fn call_observed(
+    pub fn call_observed<O: Observer>(
         &mut self,
         function: FunctionId,
         arguments: &[Value],
-        observer: &mut impl Observer,
+        observer: &mut O,
     ) -> Result<Value, Fault> {
         self.state.enter(&self.program);
-        let Machine { program, stack, state, .. } = self;
-        interpreter::run(program, stack, state, function, arguments, observer)
-            .map(|value| self.hold(value))
-            .map_err(|kind| Fault { kind, trace: self.stack.trace(&self.program) })
+        let Machine { program, stack, state, literal, tuned, .. } = self;
+        let code = if O::SEES_ALL { literal } else { tuned };
+        match interpreter::run(program, code, stack, state, (function, arguments), observer) {
+            Ok(value) => Ok(self.hold(value)),
+            Err(kind) => Err(Fault { kind, trace: stack.trace(program, code) }),
+        }
     }
 
     pub fn get(&self, place: Place) -> Value {

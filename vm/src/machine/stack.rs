@@ -5,6 +5,7 @@ use crate::image::{Reg, Value};
 use crate::limits::REGISTERS;
 use crate::markup::excerpt;
 use crate::program::Program;
+use crate::steps::Code;
 
 /// The most lines in a trace, besides the story's own innermost.
 const TRACE_LINES: usize = 32;
@@ -17,8 +18,8 @@ pub(super) type Window = [Value; REGISTERS];
 pub(super) struct Frame {
     pub resume_at: u32,
     pub base: u32,
-    /// Where the code of the function that it called ends.
-    pub callee_end: u32,
+    /// How many calls lay outside it, counting those that were inlined.
+    pub depth: u32,
     pub dst: Reg,
 }
 
@@ -48,9 +49,13 @@ fn grow(registers: &mut Vec<Value>, base: usize) -> &mut Window {
 
 impl Stack {
     /// Where each frame had got to, innermost first.
-    pub fn trace(&self, program: &Program) -> Vec<SourceLine> {
-        let mut instructions: Vec<_> =
-            self.frames.iter().rev().map(|frame| frame.resume_at - 1).collect();
+    pub fn trace(&self, program: &Program, code: &Code) -> Vec<SourceLine> {
+        let mut instructions: Vec<_> = self
+            .frames
+            .iter()
+            .rev()
+            .flat_map(|frame| code.instructions(frame.resume_at as usize - 1))
+            .collect();
         instructions.dedup();
         let mut lines =
             instructions.into_iter().filter_map(|at| Some((at, program.line_at(at as usize)?)));

@@ -12,9 +12,6 @@ use crate::markup::excerpt;
 use crate::program::Program;
 use crate::store::Store;
 
-/// The fuel for any instruction here, besides what depends on the size of its operands.
-const LEAST_FUEL: usize = 12;
-
 pub(crate) struct State {
     pub store: Store,
     pub(super) contexts: Vec<Value>,
@@ -75,36 +72,28 @@ impl State {
         self.spend(work / 4)
     }
 
-    /// Runs the instruction at `at`, which does not jump.
+    /// Runs an instruction that has no step of its own.
     #[inline(never)]
-    pub(super) fn perform(&mut self, program: &Program, at: usize, frame: &mut Window) -> Faulting {
+    pub(super) fn perform(&mut self, program: &Program, op: Op, frame: &mut Window) -> Faulting {
         macro_rules! r {
             ($register:expr) => {
                 frame[usize::from($register)]
             };
         }
-        self.spend(LEAST_FUEL)?;
-        let code = &program.image.code;
-        match code[at] {
+        let flag = |thing, flag: u16| program.layout.flag(thing, flag.into()).or_bad();
+        match op {
             Op::Same(dst, a, b, ty) => r!(dst) = self.same(program, r!(a), r!(b), ty)?.into(),
-            Op::CallNative(dst, a, b, native) => {
-                let third = if let Op::Arguments(c, ..) = code[at + 1] { r!(c) } else { NONE };
-                if let Some(result) =
-                    self.native(program, program.natives[native as usize], [r!(a), r!(b), third])?
-                {
-                    r!(dst) = result;
-                }
-            }
             Op::Fault(reason) => return Err(FaultKind::Story(excerpt(self.text(r!(reason))?))),
 
-            Op::SetElement(list, index, value) => {
-                r!(list) = self.edit_list(r!(list), r!(index), 1, &[r!(value)])?
+            Op::GetFlag(dst, thing, id) => r!(dst) = self.store.flag(flag(r!(thing), id)?).into(),
+            Op::SetFlag(value, thing, id) => {
+                self.store.set_flag(flag(r!(thing), id)?, r!(value) != 0)
             }
+
             Op::Insert(list, index, value, _) => {
                 r!(list) = self.edit_list(r!(list), r!(index), 0, &[r!(value)])?
             }
             Op::RemoveAt(list, index) => r!(list) = self.edit_list(r!(list), r!(index), 1, &[])?,
-            Op::Push(list, value, _) => r!(list) = self.push(r!(list), &[r!(value)])?,
             Op::PushAll(list, more, _) => r!(list) = self.push_all(r!(list), r!(more))?,
             Op::Find(dst, list, value, ty) => {
                 r!(dst) = self.find(program, r!(list), r!(value), ty)?
@@ -127,11 +116,8 @@ impl State {
                 r!(dst) = self.new_record(program, record);
             }
 
-            Op::AppendString(string) => self.append(string as Value)?,
-            Op::AppendText(text) => self.append(r!(text))?,
             Op::AppendCapital(text) => self.append_capital(r!(text))?,
             Op::AppendInt(number) => self.append_number(r!(number))?,
-            Op::EndText(dst, mark) => r!(dst) = self.end_text(r!(mark) as usize)?,
             Op::Say(mark) => self.say(r!(mark) as usize)?,
 
             Op::Tally(dst, owner, site) => r!(dst) = self.tally(program, site, r!(owner))?,

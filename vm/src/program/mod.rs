@@ -10,8 +10,7 @@ use std::ops::Range;
 
 use crate::container::Refusal;
 use crate::image::{
-    FORMAT_VERSION, Field, Function, FunctionId, Image, KindId, Line, NONE, StringId, Type, TypeId,
-    Value,
+    FORMAT_VERSION, Field, FunctionId, Image, KindId, Line, NONE, Op, StringId, Type, TypeId, Value,
 };
 use crate::limits::IMAGE_BYTES;
 use crate::native::Native;
@@ -23,18 +22,15 @@ pub struct Program {
     pub(crate) image: Image,
     shapes: Vec<Type>,
     pub(crate) natives: Vec<Native>,
-    pub(crate) routines: Vec<Routine>,
     pub(crate) dispatch: Dispatch,
     pub(crate) layout: Layout,
 }
 
-/// What a call needs to know of a function.
-#[derive(Clone, Copy)]
-pub(crate) struct Routine {
-    pub start: u32,
-    pub length: u32,
-    pub registers: u32,
-    pub parameters: u32,
+/// What a call passes and gets back.
+#[derive(Clone, Copy, Default)]
+pub struct Signature {
+    pub parameters: usize,
+    pub gives: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,19 +57,11 @@ impl Program {
 
     pub fn verify(mut image: Image) -> Result<Program, LoadError> {
         let Findings { shapes, natives } = verify(&mut image).map_err(LoadError::Invalid)?;
-        let routine = |(id, function): (FunctionId, &Function)| Routine {
-            start: image.code_span(id).start as u32,
-            length: image.code_span(id).len() as u32,
-            registers: image.register_types(id).len() as u32,
-            parameters: function.parameters.into(),
-        };
-        let routines = (0..).zip(&image.functions).map(routine).collect();
         Ok(Program {
             dispatch: Dispatch::new(&image),
             layout: Layout::new(&image),
             shapes,
             natives,
-            routines,
             image,
         })
     }
@@ -85,6 +73,27 @@ impl Program {
     #[inline]
     pub fn string(&self, id: StringId) -> &str {
         self.image.strings.try_get(id).unwrap_or_default()
+    }
+
+    /// That of the function which an instruction calls. Any other instruction has an empty one.
+    #[inline]
+    pub fn signature(&self, op: Op) -> Signature {
+        let of = |function: FunctionId| {
+            let function = &self.image.functions[function as usize];
+            Signature { parameters: function.parameters.into(), gives: function.result.is_some() }
+        };
+        match op {
+            Op::Call(.., function) => of(function),
+            Op::CallMethod(.., method) => of(self.image.methods[method as usize].declared),
+            Op::CallNative(.., native) => {
+                let native = self.natives[native as usize];
+                Signature {
+                    parameters: native.parameters().len(),
+                    gives: native.result().is_some(),
+                }
+            }
+            _ => Signature::default(),
+        }
     }
 
     /// The name that an entity keeps from one release to the next.

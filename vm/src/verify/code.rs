@@ -39,9 +39,7 @@ impl Verifier<'_> {
                         map_counts.push(span.start + at);
                     }
                 }
-                use Op::{Fault, Jump, Return, ReturnConst, ReturnNothing};
-                let stops = matches!(code.last(), Some(Jump(_) | Return(_) | ReturnConst(_) | ReturnNothing() | Fault(_)));
-                ensure!(stops, "it runs off its end");
+                ensure!(code.last().is_some_and(|last| last.stops()), "it runs off its end");
                 Ok(())
             })
             .map_err(|problem| format!("function {id}: {problem}"))?;
