@@ -116,11 +116,13 @@ test("when storage is full the game says so once, and plays on", async (t) => {
 });
 
 test("a kept game that cannot be resumed is set aside in a slot", async (t) => {
-  const prepare = () => {
-    for (const key of Object.keys(localStorage)) localStorage.setItem(key, localStorage[key].replace(/("save":".{40})./u, "$1/"));
-  };
-  const player = await open(t, cloak, { prepare });
+  const player = await open(t, cloak);
   await player.type("w");
+  // Not in `prepare`: Chromium may give a file an empty storage if it is asked for before the page has begun to load.
+  await player.page.evaluate(() => {
+    dispatchEvent(new Event("pagehide"));
+    for (const key of Object.keys(localStorage)) localStorage.setItem(key, localStorage[key].replace(/("save":".{40})./u, "$1/"));
+  });
   await player.reload();
   assert.match(await player.page.locator(".notice").innerText(), /could not be resumed: the save is damaged/u);
   assert.match(await player.reply(), /The rain has chased you/u);
