@@ -25,7 +25,7 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self) -> Result {
-        let program = self.story.program(Options { debug: false, probes: false })?;
+        let program = self.story.program(Options::default())?;
         let mut text = match self.ifiction {
             true => ifiction(&program.image().about)?,
             false => summary(&program),

@@ -20,6 +20,8 @@ const ENCODING: Code = Code { id: "E0001", title: "unreadable encoding" };
 
 /// The passes recurse as deep as the source nests, and Windows gives the main thread only 1 MiB.
 const COMPILER_STACK: usize = 256 << 20;
+/// More would cost a small story more to start than they save a large one.
+const COMPILER_THREADS: usize = 4;
 
 /// Where a story and its library are.
 #[derive(Clone, clap::Args)]
@@ -169,12 +171,9 @@ fn analysed((mut loaded, parsed): (Loaded, Prebuilt<'static>)) -> Result<(Loaded
 
 /// Runs work that parses or compiles.
 pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    thread::scope(|scope| {
-        let compiler = thread::Builder::new().stack_size(COMPILER_STACK);
-        let compiler = compiler.spawn_scoped(scope, work);
-        let compiler = compiler.map_err(Problem::unusable)?;
-        compiler.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(COMPILER_THREADS);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(COMPILER_STACK);
+    pool.build().map_err(Problem::unusable)?.install(work)
 }
 
 pub fn load_image(path: &Path) -> Result<Program> {

@@ -26,7 +26,7 @@ use crate::session::{self, Session, Turn};
 use crate::story::Story;
 
 /// Source is played with the author's debugging commands.
-const OPTIONS: Options = Options { debug: true, probes: false };
+const OPTIONS: Options = Options { debug: true, probes: false, leaks: false };
 
 #[derive(clap::Args)]
 #[command(mut_arg("path", Story::or_image))]

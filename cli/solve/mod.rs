@@ -46,7 +46,7 @@ pub struct Solve {
 impl Solve {
     pub fn run(self) -> Result {
         let (loaded, compilation) =
-            self.story.compile(advc_compiler::Options { debug: true, probes: false })?;
+            self.story.compile(advc_compiler::Options { debug: true, ..Default::default() })?;
         let program = story::verify(crate::report::image_or_errors(&loaded, compilation)?)?;
         let threads = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
         let options = Options {

@@ -18,6 +18,7 @@ mod wording;
 
 use advc_syntax::{Diagnostic, Sources, Span, ast};
 use advc_vm::image::Image;
+use rayon::prelude::*;
 
 use crate::model::Model;
 pub use crate::model::pascal_case;
@@ -31,6 +32,8 @@ pub struct Options {
     pub debug: bool,
     /// Marks each handler and passage of the story, to measure coverage.
     pub probes: bool,
+    /// Frees nothing, which saves time in a process that is about to end.
+    pub leaks: bool,
 }
 
 pub struct Input<'s> {
@@ -85,30 +88,33 @@ fn check_then<T>(
     takes_notes: bool,
     finish: impl for<'a> FnOnce(&mut Model<'a>, Option<&'a [ast::File<'a>]>) -> T,
 ) -> T {
-    let Input { sources, library_files, parsed: Prebuilt { mut trees, code }, options } = input;
-    let mistakes = parse_rest(sources, &mut trees);
-    let (linker, bodies) = prebuilt::open(code);
+    let Input { sources, library_files, parsed, options } = input;
+    let ((trees, mistakes), (bodies, linker)) = (read_trees(sources, &parsed.trees), prebuilt::open(parsed.code));
     let mut model = Model::new(sources, library_files, options, mistakes, &bodies);
     model.notes = takes_notes.then(Default::default);
     let story = model.check(&trees, linker).then(|| &trees[library_files..]);
-    finish(&mut model, story)
+    let finished = finish(&mut model, story);
+    if options.leaks {
+        std::mem::forget(model);
+        std::mem::forget(trees);
+    }
+    finished
 }
 
-/// Parses the files that have no tree yet, and returns their mistakes.
-fn parse_rest<'s>(sources: &'s Sources, parsed: &mut Vec<ast::File<'s>>) -> Vec<Diagnostic> {
-    let mut mistakes = Vec::new();
-    for file in &sources.files()[parsed.len()..] {
-        let (tree, found) = advc_syntax::parse(file);
-        parsed.push(tree);
-        mistakes.extend(found);
-    }
-    mistakes
+/// Every file's tree, decoded if it is one of the first and parsed if not, and the mistakes in them.
+fn read_trees<'s>(sources: &'s Sources, stored: &[&'s [u8]]) -> (Vec<ast::File<'s>>, Vec<Diagnostic>) {
+    let read = |(index, file)| match stored.get(index) {
+        Some(&bytes) => (advc_syntax::stored::decode(bytes), Vec::new()),
+        None => advc_syntax::parse(file),
+    };
+    let (trees, mistakes): (_, Vec<Vec<Diagnostic>>) = sources.files().par_iter().enumerate().map(read).unzip();
+    (trees, mistakes.into_iter().flatten().collect())
 }
 
 impl<'a> Model<'a> {
     /// Runs the checking passes. It is false if they could not all run.
-    fn check(&mut self, files: &'a [ast::File<'a>], library: Linker<'a>) -> bool {
-        let declared = declare::declare(self, files);
+    fn check(&mut self, files: &'a [ast::File<'a>], open_library: impl FnOnce() -> Linker<'a> + Send) -> bool {
+        let (declared, library) = rayon::join(|| declare::declare(self, files), open_library);
         if declared {
             effects::compile_and_check(self, library);
             lints::lint(self, &files[self.library_files..]);

@@ -1,7 +1,7 @@
 //! The standard library, compiled when advc was built.
 
 use advc_compiler::Prebuilt;
-use advc_syntax::{Sources, stored};
+use advc_syntax::Sources;
 
 /// The folder of the files that only a web page needs.
 pub const PAGE_FOLDER: &str = "pointing/page/";
@@ -32,7 +32,7 @@ pub fn load(debug: bool) -> (Sources, Prebuilt<'static>) {
         |file: &&LibraryFile| file.used == Use::Always || debug && file.used == Use::Debug;
     for file in FILES.iter().filter(is_wanted) {
         sources.add(file.name, file.text);
-        trees.push(stored::decode(file.tree));
+        trees.push(file.tree);
     }
     (sources, Prebuilt { trees, code: include_bytes!(concat!(env!("OUT_DIR"), "/code")) })
 }

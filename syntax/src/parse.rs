@@ -1,16 +1,17 @@
 //! A file to its tree: tokens, then brackets, then line breaks, then the grammar.
 
 use std::collections::HashSet;
-use std::sync::mpsc;
-use std::{iter, thread};
+use std::iter;
+
+use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use crate::ast::File;
 use crate::lexer::Lexer;
 use crate::limits::MAX_SOURCE_BYTES;
 use crate::{Diagnostic, SourceFile, brackets, codes, grammar, layout};
 
-/// From this size on, lexing is worth a thread of its own.
-const PIPELINE_BYTES: usize = 256 << 10;
+/// From this size on, a file is worth sharing among threads.
+const SHARED_BYTES: usize = 64 << 10;
 
 /// Parses a file. The tree has all that could be read, and the mistakes are in the order written.
 pub fn parse(source: &SourceFile) -> (File<'_>, Vec<Diagnostic>) {
@@ -21,31 +22,25 @@ pub fn parse(source: &SourceFile) -> (File<'_>, Vec<Diagnostic>) {
         return (file, vec![mistake.help("Split it into several files in one folder.")]);
     }
     let mut lexer = Lexer::new(source);
-    let (mut unpaired, mut ungrammatical) = (Vec::new(), Vec::new());
-    let batches = iter::from_fn(|| {
-        let mut tokens = lexer.next_batch()?;
+    let batches = iter::from_fn(|| lexer.next_batch()).enumerate();
+    let read = |(index, mut tokens)| {
+        let mut unpaired = Vec::new();
         brackets::mend(&mut tokens, &mut unpaired);
         let docs = layout::strip(&mut tokens);
-        Some((tokens, docs))
-    });
-    let read = |(tokens, docs): (Vec<_>, Vec<_>)| {
-        ungrammatical.extend(grammar::read(&tokens, &docs, &mut file));
+        (index, unpaired, grammar::read(&tokens, &docs, index == 0))
     };
-    if source.text.len() < PIPELINE_BYTES {
-        batches.for_each(read)
-    } else {
-        pipeline(batches, read)
-    }
-    (file, root_causes(source, [lexer.diagnostics, unpaired, ungrammatical]))
-}
+    let mut parts: Vec<_> = if source.text.len() < SHARED_BYTES { batches.map(read).collect() } else { batches.par_bridge().map(read).collect() };
+    parts.sort_by_key(|(index, ..)| *index);
 
-/// Makes each item on another thread, while this one uses those before it.
-fn pipeline<T: Send>(mut items: impl Iterator<Item = T> + Send, consume: impl FnMut(T)) {
-    let (sender, receiver) = mpsc::sync_channel(8);
-    thread::scope(|scope| {
-        scope.spawn(move || items.all(|item| sender.send(item).is_ok()));
-        receiver.into_iter().for_each(consume);
-    });
+    let mut mistakes = [lexer.diagnostics, Vec::new(), Vec::new()];
+    file.declarations.reserve_exact(parts.iter().map(|(.., (part, _))| part.declarations.len()).sum());
+    for (_, unpaired, (part, ungrammatical)) in parts {
+        file.module = file.module.or(part.module);
+        file.declarations.extend(part.declarations);
+        mistakes[1].extend(unpaired);
+        mistakes[2].extend(ungrammatical);
+    }
+    (file, root_causes(source, mistakes))
 }
 
 /// Leaves out what a stage found on a line that an earlier mistake had already garbled.

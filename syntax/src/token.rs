@@ -93,6 +93,7 @@ impl Bracket {
 
 impl<'s> Token<'s> {
     /// Whether it is this word or symbol.
+    #[inline]
     pub fn is(&self, text: &str) -> bool {
         self.text == text && (self.is_word() || self.kind == TokenKind::Symbol)
     }

@@ -1,6 +1,6 @@
 //! Commands: a pattern with a body.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use advc_syntax::ast::{self, Expr, ExprKind, Operator, Pattern};
 use advc_vm::image::{self, Value};
@@ -26,7 +26,7 @@ impl<'a> Filler<'_, 'a> {
 
         let model = &mut *self.model;
         let lines: Vec<_> = written.patterns.iter().map(|line| (line, scope)).collect();
-        let slots: Rc<[Slot]> = model.slots_of(&lines).into();
+        let slots: Arc<[Slot]> = model.slots_of(&lines).into();
         let pattern = model.pattern(patterns, &slots, &lines, origin);
         if self.class == model.core.everywhere {
             model.rules.everywhere_commands.push((pattern, rank, rule.entity));
@@ -87,7 +87,7 @@ impl<'a> Model<'a> {
     fn pattern(
         &mut self,
         text: &'a str,
-        slots: &Rc<[Slot<'a>]>,
+        slots: &Arc<[Slot<'a>]>,
         lines: &[(&'a Pattern<'a>, Scope)],
         origin: Origin<'a>,
     ) -> Value {

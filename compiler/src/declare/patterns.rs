@@ -1,6 +1,6 @@
 //! Syntax lines and command patterns: their slots, and their grammar in the image.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use advc_syntax::ast::{self, Name, Pattern, PatternPart};
 use advc_vm::image::{self, GrammarLine, GrammarToken, Role, Value};
@@ -187,7 +187,7 @@ impl<'a> Model<'a> {
     pub(super) fn put_slots(
         &mut self,
         rule: Rule<'a>,
-        slots: &Rc<[Slot<'a>]>,
+        slots: &Arc<[Slot<'a>]>,
         lines: &[(&'a Pattern<'a>, Scope)],
     ) {
         let mut fits = Vec::new();

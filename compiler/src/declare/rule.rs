@@ -1,6 +1,6 @@
 //! Making the entity that stands for a rule, and filling in its members.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use advc_syntax::ast::Expr;
 use advc_vm::image::{self, NONE, Value};
@@ -108,7 +108,7 @@ impl<'a> Model<'a> {
         &mut self,
         rule: Rule<'a>,
         method: &'a str,
-        slots: &Rc<[Slot<'a>]>,
+        slots: &Arc<[Slot<'a>]>,
         steps: Vec<Step<'a>>,
     ) {
         let member = self.core_member(rule.kind, method);

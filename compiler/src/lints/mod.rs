@@ -10,8 +10,11 @@ mod reach;
 mod twins;
 mod unused;
 
+use std::borrow::Cow;
+
 use advc_syntax::ast::{self, Declaration, DeclarationKind};
 use advc_syntax::{Code, Diagnostic, Severity, Span};
+use rayon::prelude::*;
 
 use crate::codes;
 use crate::model::{ClassId, MemberId, Model, Scope};
@@ -37,16 +40,24 @@ pub const NAMES: &[(&str, Code)] = &[
 /// Runs the lints, unless the story has errors, and takes back the warnings that it allows.
 pub fn lint<'a>(model: &mut Model<'a>, story: &'a [ast::File<'a>]) {
     if !model.has_errors() {
-        let mut linter = Linter { model, warnings: Vec::new() };
-        let in_play = linter.reach();
-        linter.contrary_exits();
-        linter.locks(&in_play);
-        linter.handlers();
-        linter.dead_rules();
-        linter.unused();
-        linter.twins();
-        linter.nouns();
-        let mut warnings = linter.warnings;
+        let lints: [fn(&mut Linter<'_, 'a>); 6] = [
+            |linter| linter.nouns(),
+            |linter| linter.handlers(),
+            |linter| linter.dead_rules(),
+            |linter| linter.twins(),
+            |linter| linter.unused(),
+            |linter| {
+                let in_play = linter.reach();
+                linter.contrary_exits();
+                linter.locks(&in_play);
+            },
+        ];
+        let run = |lint: fn(&mut Linter<'_, 'a>)| {
+            let mut linter = Linter { model, warnings: Vec::new() };
+            lint(&mut linter);
+            linter.warnings
+        };
+        let mut warnings: Vec<_> = lints.into_par_iter().flat_map_iter(run).collect();
         warnings.retain(|warning| !model.in_library(warning.span));
         warnings.into_iter().for_each(|warning| model.report(warning));
     }
@@ -101,6 +112,10 @@ pub fn members_of<'a>(declaration: &'a Declaration<'a>) -> &'a [Declaration<'a>]
         DeclarationKind::Verb(verb) | DeclarationKind::ExtendVerb(verb) => &verb.members,
         _ => &[],
     }
+}
+
+fn lowercase(word: &str) -> Cow<'_, str> {
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) { word.into() } else { word.to_lowercase().into() }
 }
 
 struct Linter<'m, 'a> {

@@ -4,7 +4,7 @@ use advc_syntax::Span;
 use advc_syntax::ast::{DeclarationKind, Expr, ExprKind, Part};
 use rustc_hash::FxHashSet;
 
-use super::Linter;
+use super::{Linter, lowercase};
 use crate::model::{ClassId, Scope, Symbol};
 use crate::{codes, walk};
 
@@ -26,7 +26,7 @@ struct Lexicon<'a> {
     hedges: Words<'a>,
     /// Words that make a whole sentence about an exit or another place.
     elsewhere: Words<'a>,
-    plural_endings: Words<'a>,
+    plural_endings: Vec<&'a str>,
 }
 
 impl<'a> Lexicon<'a> {
@@ -42,11 +42,13 @@ impl<'a> Lexicon<'a> {
 
     /// The last word of each noun phrase that says that something is there, with the noun that it is.
     fn nouns_in<'t>(&self, sentence: &'t str, opens_description: bool) -> Vec<(&'t str, &'a str)> {
+        let bare = |piece: &'t str| piece.trim_matches(|letter: char| !letter.is_alphanumeric());
+        if !sentence.split_whitespace().any(|piece| self.noun(bare(piece)).is_some()) {
+            return Vec::new();
+        }
         let pieces: Vec<_> = sentence.split_whitespace().collect();
-        let words: Vec<_> = (pieces.iter())
-            .map(|piece| piece.trim_matches(|letter: char| !letter.is_alphanumeric()))
-            .collect();
-        let lower: Vec<_> = words.iter().map(|word| word.to_lowercase()).collect();
+        let words: Vec<_> = pieces.iter().copied().map(bare).collect();
+        let lower: Vec<_> = words.iter().map(|word| lowercase(word)).collect();
         let is = |list: &Words, at: usize| lower.get(at).is_some_and(|it| list.contains(&**it));
         let find = |list: &Words| (0..words.len()).find(|at| is(list, *at));
         if find(&self.elsewhere).is_some() {
@@ -141,7 +143,7 @@ impl<'a> Linter<'_, 'a> {
             idioms: self.word_list("proseIdioms"),
             hedges: self.word_list("proseHedges"),
             elsewhere: self.word_list("proseElsewhere"),
-            plural_endings: self.word_list("prosePlurals"),
+            plural_endings: self.word_list("prosePlurals").into_iter().collect(),
         };
         let mut mentions = Vec::new();
         for room in self.objects(self.model.core.room) {
@@ -238,7 +240,7 @@ impl<'a> Linter<'_, 'a> {
                 .flat_map(|text| text.split(|letter: char| !letter.is_alphabetic()));
             answered.extend(
                 words
-                    .filter_map(|word| lexicon.noun(&word.to_lowercase()))
+                    .filter_map(|word| lexicon.noun(&lowercase(word)))
                     .map(|noun| (stays.then_some(root), noun)),
             );
         }

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::Linter;
+use super::{Linter, lowercase};
 use crate::codes;
 use crate::model::{ClassId, Scope};
 
@@ -17,10 +17,8 @@ impl Linter<'_, '_> {
         };
         let articles = self.word_list("proseArticles");
         let words = |class| {
-            let words =
-                self.vocabulary(class).flat_map(str::split_whitespace).map(str::to_lowercase);
-            let mut words: Vec<String> =
-                words.filter(|word| !articles.contains(word.as_str())).collect();
+            let words = self.vocabulary(class).flat_map(str::split_whitespace).map(lowercase);
+            let mut words: Vec<_> = words.filter(|word| !articles.contains(&**word)).collect();
             words.sort();
             words.dedup();
             words

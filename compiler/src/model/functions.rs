@@ -1,6 +1,6 @@
 //! Functions before they are compiled: those that the author wrote, and those that rules turn into.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use advc_syntax::Span;
 use advc_syntax::ast::{self, Expr, Name};
@@ -16,7 +16,7 @@ pub struct Parameter<'a> {
     pub default: Option<(&'a Expr<'a>, Scope)>,
 }
 
-pub type Parameters<'a> = Rc<[Parameter<'a>]>;
+pub type Parameters<'a> = Arc<[Parameter<'a>]>;
 
 impl<'a> Parameter<'a> {
     /// A parameter that no source declares. Code can name it only if `text` is not empty.
@@ -32,7 +32,7 @@ pub struct Function<'a> {
     pub parameters: Parameters<'a>,
     pub result: Ty,
     /// The parts of the action that it can name.
-    pub slots: Rc<[Slot<'a>]>,
+    pub slots: Arc<[Slot<'a>]>,
     pub steps: Vec<Step<'a>>,
     /// The member that it redefines, and the code that `super` calls.
     pub inherited: Option<(MemberId, FunctionId)>,

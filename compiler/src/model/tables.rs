@@ -1,7 +1,7 @@
 //! Adding strings, types and constants to the image, each once.
 
 use std::borrow::Cow;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use advc_syntax::Span;
 use advc_vm::image::{self, DEFERRED_TEXT, NONE, StringId, Type, TypeId, Value};
@@ -18,7 +18,7 @@ pub struct Tables<'a> {
     sites: FxHashMap<StringId, u32>,
     natives: FxHashMap<StringId, u32>,
     probes: FxHashMap<(Span, bool), u32>,
-    pub no_slots: Rc<[Slot<'a>]>,
+    pub no_slots: Arc<[Slot<'a>]>,
 }
 
 /// The shapes that nearly every register has, at fixed indexes.

@@ -1,6 +1,6 @@
 //! Verbs, and the handler names that they generate.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use advc_syntax::ast::{DeclarationKind, Pattern};
 use advc_vm::image::{Role, Value};
@@ -11,7 +11,7 @@ use crate::wording::upper_first;
 pub struct Verb<'a> {
     pub class: ClassId,
     /// In the order of `do`'s arguments: target, item, tool, then values. One that a line lacks is optional.
-    pub slots: Rc<[Slot<'a>]>,
+    pub slots: Arc<[Slot<'a>]>,
     pub meta: bool,
     /// The story has neither disabled it nor left it out of its list.
     pub typeable: bool,

@@ -7,8 +7,8 @@
 mod link;
 mod store;
 
-use std::cell::OnceCell;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::OnceLock;
 
 use advc_syntax::ast::{self, DeclarationKind};
 use advc_syntax::stored;
@@ -23,10 +23,20 @@ use crate::model::*;
 /// What [`prebuild`] made of a library.
 #[derive(Default)]
 pub struct Prebuilt<'s> {
-    /// The trees of the first files.
-    pub trees: Vec<ast::File<'s>>,
+    /// The stored trees of the first files.
+    pub trees: Vec<&'s [u8]>,
     /// It may be empty, if the trees are whole.
     pub code: &'s [u8],
+}
+
+/// The two parts of the stored code.
+#[derive(Default, Serialize, Deserialize)]
+struct Package<'s> {
+    /// The bodies that were cut from the trees, by where they start, in order.
+    #[serde(borrow)]
+    bodies: Vec<(u32, &'s [u8])>,
+    /// A [`Stored`], which is decoded while the declarations are being read.
+    functions: &'s [u8],
 }
 
 /// The functions, with the tables that their operands index, from an image of the library alone.
@@ -51,9 +61,6 @@ struct Stored<'s> {
 
     /// By fingerprint, in order.
     functions: Vec<(u64, Compiled)>,
-    /// The bodies that were cut from the trees, by where they start, in order.
-    #[serde(borrow)]
-    bodies: Vec<(u32, &'s [u8])>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -93,7 +100,7 @@ impl StoredMember {
 }
 
 /// The bodies that were cut from the library's trees.
-pub struct Bodies<'a>(Vec<(u32, &'a [u8], OnceCell<ast::Body<'a>>)>);
+pub struct Bodies<'a>(Vec<(u32, &'a [u8], OnceLock<ast::Body<'a>>)>);
 
 impl<'a> Bodies<'a> {
     /// The body that `code` stands in for, or else `code` itself.
@@ -107,11 +114,15 @@ impl<'a> Bodies<'a> {
     }
 }
 
-pub fn open(code: &[u8]) -> (Linker<'_>, Bodies<'_>) {
-    let mut stored: Stored = if code.is_empty() { Stored::default() } else { stored::decode(code) };
-    let bodies =
-        stored.bodies.drain(..).map(|(start, bytes)| (start, bytes, OnceCell::new())).collect();
-    (Linker::new(stored), Bodies(bodies))
+/// The library's bodies, and the work of making its linker.
+pub fn open<'a>(code: &'a [u8]) -> (Bodies<'a>, impl FnOnce() -> Linker<'a> + Send) {
+    let Package { bodies, functions } = decode_or_default(code);
+    let bodies = bodies.into_iter().map(|(start, bytes)| (start, bytes, OnceLock::new())).collect();
+    (Bodies(bodies), move || Linker::new(decode_or_default(functions)))
+}
+
+fn decode_or_default<'a, T: Default + Deserialize<'a>>(bytes: &'a [u8]) -> T {
+    if bytes.is_empty() { T::default() } else { stored::decode(bytes) }
 }
 
 /// A number that is the same in two stories only if a function of the library is made of the same source.

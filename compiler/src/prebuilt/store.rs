@@ -3,20 +3,21 @@
 use advc_syntax::ast::{self, Body, Declaration, DeclarationKind, ExprKind, Storage};
 use advc_syntax::{Diagnostic, Sources, stored};
 
-use super::{Stored, StoredMember, fingerprint, open};
+use super::{Package, Stored, StoredMember, fingerprint, open};
 use crate::effects::Effects;
 use crate::model::{ClassId, FunctionId, Model, Scope};
-use crate::{Options, parse_rest};
+use crate::{Options, read_trees};
 
 /// A library cannot be checked without a story.
 const LEAST_STORY: &str = "story \"\" { start: only }\nroom only\n";
 
+type Bytes = Vec<u8>;
+
 /// Checks and compiles a library whose files are all of `sources`. It gives each file's stored tree, and the code.
-pub fn prebuild(sources: &mut Sources) -> Result<(Vec<Vec<u8>>, Vec<u8>), Vec<Diagnostic>> {
+pub fn prebuild(sources: &mut Sources) -> Result<(Vec<Bytes>, Bytes), Vec<Diagnostic>> {
     let library_files = sources.files().len();
     sources.add("least.adv", LEAST_STORY);
-    let mut files = Vec::new();
-    let mistakes = parse_rest(sources, &mut files);
+    let (files, mistakes) = read_trees(sources, &[]);
     let mut bodies = Vec::new();
     let trees = files[..library_files].iter().cloned().map(|mut file| {
         cut_bodies(&mut file.declarations, false, &mut bodies);
@@ -24,7 +25,7 @@ pub fn prebuild(sources: &mut Sources) -> Result<(Vec<Vec<u8>>, Vec<u8>), Vec<Di
     });
     let trees = trees.collect();
 
-    let (linker, no_bodies) = open(&[]);
+    let (no_bodies, linker) = open(&[]);
     let mut model = Model::new(sources, library_files, Options::default(), mistakes, &no_bodies);
     if !model.check(&files, linker) || model.has_errors() {
         return Err(model.take_diagnostics());
@@ -77,12 +78,9 @@ pub fn prebuild(sources: &mut Sources) -> Result<(Vec<Vec<u8>>, Vec<u8>), Vec<Di
             .collect(),
         verb_slots: model.verbs.iter().map(|verb| verb.slots.len()).collect(),
         functions,
-        bodies: bodies
-            .iter()
-            .map(|(start, bytes): &(u32, Vec<u8>)| (*start, bytes.as_slice()))
-            .collect(),
     };
-    Ok((trees, stored::encode(&code)))
+    let bodies = bodies.iter().map(|(start, bytes)| (*start, bytes.as_slice())).collect();
+    Ok((trees, stored::encode(&Package { bodies, functions: &stored::encode(&code) })))
 }
 
 /// Empties each body that only code generation reads, and keeps it apart.

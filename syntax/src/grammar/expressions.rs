@@ -24,7 +24,25 @@ const COMPARISONS: &[(&str, Operator)] = &[
 
 /// An expression, which must be there.
 pub fn expression<'t, 's>() -> ExprRule<'t, 's> {
-    recursive(|expr| chain(operators(operand(&expr.boxed())))).boxed()
+    recursive(|expr| {
+        let operand = operand(&expr.boxed());
+        let whole = chain(operators(operand.clone()));
+        steps(move |input| {
+            let rule = if is_lone_value(ahead(input)) { &operand } else { &whole };
+            attempt(input, rule)
+        })
+    })
+    .boxed()
+}
+
+/// Most expressions are one word or one plain string, and need no search for operators.
+fn is_lone_value(ahead: &[Token]) -> bool {
+    let after = match ahead {
+        [first, after, ..] if matches!(first.kind, TokenKind::Word | TokenKind::Number) => after,
+        [first, prose, last, after, ..] if first.opens(Bracket::Quote) && prose.kind == TokenKind::Prose && last.closes(Bracket::Quote) => after,
+        _ => return false,
+    };
+    after.ends_line() || after.is(",")
 }
 
 /// What stands for an expression that has a mistake.

@@ -27,13 +27,8 @@ use reader::Reader;
 pub(crate) use reader::too_deep;
 use rules::{kind, name, peek, token};
 
-/// Adds to `file` what some tokens declare. Their brackets must be paired.
-pub(crate) fn read<'s>(
-    tokens: &[Token<'s>],
-    docs: &[Docs],
-    file: &mut File<'s>,
-) -> Vec<Diagnostic> {
-    let is_first = file.module.is_none() && file.declarations.is_empty();
+/// What some tokens declare. Their brackets must be paired, and only a file's first can name its module.
+pub(crate) fn read<'s>(tokens: &[Token<'s>], docs: &[Docs], is_first: bool) -> (File<'s>, Vec<Diagnostic>) {
     let heading = peek(move |ahead| {
         is_first && ahead[0].is("module") && ahead[1].is_word() && ahead[2].ends_line()
     });
@@ -41,9 +36,6 @@ pub(crate) fn read<'s>(
         group((kind(TokenKind::Newline).or_not(), heading, token("module"))).ignore_then(name());
     let grammar = module.or_not().then(declarations::declarations()).lazy();
     let mut reader = Reader::new(tokens, docs).into();
-    if let Some((module, declared)) = grammar.parse_with_state(tokens, &mut reader).into_output() {
-        file.module = file.module.or(module);
-        file.declarations.extend(declared);
-    }
-    reader.0.diagnostics
+    let (module, declarations) = grammar.parse_with_state(tokens, &mut reader).into_output().unwrap_or_default();
+    (File { module, declarations }, reader.0.diagnostics)
 }

@@ -13,7 +13,7 @@ use crate::{Bracket, Diagnostic, RESERVED, SourceFile, Span, Token, TokenKind, c
 use lexeme::Lexeme;
 
 /// Tokens are parsed this many at a time, or a few more, so that a huge file needs little memory.
-const BATCH_TOKENS: usize = 4096;
+const BATCH_TOKENS: usize = 8192;
 
 /// Every token of a file in order, with its comments and what stands inside its strings.
 pub fn tokens(file: &SourceFile) -> Vec<Token<'_>> {
