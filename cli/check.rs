@@ -29,7 +29,8 @@ pub struct Checked {
 
 impl Checked {
     fn image(&self) -> Result<Image> {
-        let (loaded, compilation) = self.story.compile(Options { leaks: true, ..Options::default() })?;
+        let (loaded, compilation) =
+            self.story.compile(Options { leaks: true, ..Options::default() })?;
         self.format.emit(&report::render(&loaded, &compilation.diagnostics, self.format))?;
         let image = compilation.image.ok_or(Problem::REPORTED)?;
         if self.deny_warnings && !compilation.diagnostics.is_empty() {

@@ -67,13 +67,12 @@ impl Turn {
 
 /// Appends `marked` as pipes and transcripts have it: unstyled, with no line that looks like a prompt.
 pub fn push_plain(out: &mut String, marked: &str) {
-    let plain = markup::plain(marked);
-    if plain.starts_with('>') {
-        out.push(' ');
-    }
-    match plain.contains('>') {
-        true => out.push_str(&plain.replace("\n>", "\n >")),
-        false => out.push_str(&plain),
+    let start = out.len();
+    markup::push_plain(out, marked);
+    if out[start..].contains('>') {
+        let plain = out.split_off(start);
+        out.push_str(if plain.starts_with('>') { " " } else { "" });
+        out.push_str(&plain.replace("\n>", "\n >"));
     }
 }
 

@@ -71,7 +71,8 @@ enum Script {
 impl Test {
     pub fn run(self) -> Result {
         let probes = self.coverage || self.lcov.is_some();
-        let (loaded, compilation) = self.story.compile(Options { debug: true, probes, leaks: true })?;
+        let (loaded, compilation) =
+            self.story.compile(Options { debug: true, probes, leaks: true })?;
         self.format.emit(&report::errors(&loaded, compilation.diagnostics, self.format))?;
         let program = story::verify(compilation.image.ok_or(Problem::REPORTED)?)?;
         let cases = self.cases()?;

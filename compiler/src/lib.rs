@@ -89,7 +89,8 @@ fn check_then<T>(
     finish: impl for<'a> FnOnce(&mut Model<'a>, Option<&'a [ast::File<'a>]>) -> T,
 ) -> T {
     let Input { sources, library_files, parsed, options } = input;
-    let ((trees, mistakes), (bodies, linker)) = (read_trees(sources, &parsed.trees), prebuilt::open(parsed.code));
+    let ((trees, mistakes), (bodies, linker)) =
+        (read_trees(sources, &parsed.trees), prebuilt::open(parsed.code));
     let mut model = Model::new(sources, library_files, options, mistakes, &bodies);
     model.notes = takes_notes.then(Default::default);
     let story = model.check(&trees, linker).then(|| &trees[library_files..]);
@@ -102,18 +103,26 @@ fn check_then<T>(
 }
 
 /// Every file's tree, decoded if it is one of the first and parsed if not, and the mistakes in them.
-fn read_trees<'s>(sources: &'s Sources, stored: &[&'s [u8]]) -> (Vec<ast::File<'s>>, Vec<Diagnostic>) {
+fn read_trees<'s>(
+    sources: &'s Sources,
+    stored: &[&'s [u8]],
+) -> (Vec<ast::File<'s>>, Vec<Diagnostic>) {
     let read = |(index, file)| match stored.get(index) {
         Some(&bytes) => (advc_syntax::stored::decode(bytes), Vec::new()),
         None => advc_syntax::parse(file),
     };
-    let (trees, mistakes): (_, Vec<Vec<Diagnostic>>) = sources.files().par_iter().enumerate().map(read).unzip();
+    let (trees, mistakes): (_, Vec<Vec<Diagnostic>>) =
+        sources.files().par_iter().enumerate().map(read).unzip();
     (trees, mistakes.into_iter().flatten().collect())
 }
 
 impl<'a> Model<'a> {
     /// Runs the checking passes. It is false if they could not all run.
-    fn check(&mut self, files: &'a [ast::File<'a>], open_library: impl FnOnce() -> Linker<'a> + Send) -> bool {
+    fn check(
+        &mut self,
+        files: &'a [ast::File<'a>],
+        open_library: impl FnOnce() -> Linker<'a> + Send,
+    ) -> bool {
         let (declared, library) = rayon::join(|| declare::declare(self, files), open_library);
         if declared {
             effects::compile_and_check(self, library);

@@ -29,11 +29,16 @@ pub fn parse(source: &SourceFile) -> (File<'_>, Vec<Diagnostic>) {
         let docs = layout::strip(&mut tokens);
         (index, unpaired, grammar::read(&tokens, &docs, index == 0))
     };
-    let mut parts: Vec<_> = if source.text.len() < SHARED_BYTES { batches.map(read).collect() } else { batches.par_bridge().map(read).collect() };
+    let mut parts: Vec<_> = if source.text.len() < SHARED_BYTES {
+        batches.map(read).collect()
+    } else {
+        batches.par_bridge().map(read).collect()
+    };
     parts.sort_by_key(|(index, ..)| *index);
 
     let mut mistakes = [lexer.diagnostics, Vec::new(), Vec::new()];
-    file.declarations.reserve_exact(parts.iter().map(|(.., (part, _))| part.declarations.len()).sum());
+    file.declarations
+        .reserve_exact(parts.iter().map(|(.., (part, _))| part.declarations.len()).sum());
     for (_, unpaired, (part, ungrammatical)) in parts {
         file.module = file.module.or(part.module);
         file.declarations.extend(part.declarations);

@@ -5,6 +5,7 @@ mod harness;
 mod hostile;
 mod images;
 mod limits;
+mod steps;
 #[path = "../support/mod.rs"]
 mod support;
 mod texts;

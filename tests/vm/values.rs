@@ -138,3 +138,27 @@ fn random_changes_and_undo_agree_with_a_model() {
         }
     }
 }
+
+#[test]
+fn what_a_turn_puts_in_older_values_outlasts_its_temporaries() {
+    let source = r#"
+        var notes: [Text] = []
+        var shelves: [Int: [Text]] = [:]
+        fn litter(count: Int) { for n in 1 to count { let _ = "litter {n}" } }
+        command "note <n: Int>" {
+          let shelf = ["first {turns}"]
+          litter(n)
+          shelf.add("second {turns}")
+          notes.add("note {turns}")
+          shelves[turns] = shelf
+          say "Noted."
+        }
+        command "recite" takes 0 {
+          litter(20)
+          say join(notes + [join(shelves[turn] ?? [], " ") for turn in 0 until turns], ", ")
+        }"#;
+    let commands = ["note 5", "note 5", "note 9000", "note 5", "undo", "note 5", "recite"];
+    let notes = (0..4).map(|turn| format!("note {turn}"));
+    let shelves = (0..4).map(|turn| format!("first {turn} second {turn}"));
+    assert_eq!(replies(source, &commands)[6], notes.chain(shelves).collect::<Vec<_>>().join(", "));
+}

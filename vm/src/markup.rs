@@ -55,13 +55,23 @@ pub fn spans(text: &str) -> impl Iterator<Item = Span<'_>> {
 
 /// The text with no marks, and no control character but the line break.
 pub fn plain(text: &str) -> Cow<'_, str> {
-    let (mut kept, mut from) = (String::new(), 0);
-    for (at, hidden) in hidden_characters(text) {
-        kept.reserve(text.len() - from);
-        kept.push_str(&text[from..at]);
-        from = at + hidden.len_utf8();
+    if find_suspect(text.as_bytes(), may_hide).is_none() {
+        return Cow::Borrowed(text);
     }
-    if from == 0 { Cow::Borrowed(text) } else { Cow::Owned(kept + &text[from..]) }
+    let mut kept = String::with_capacity(text.len());
+    push_plain(&mut kept, text);
+    Cow::Owned(kept)
+}
+
+/// Appends what [`plain`] gives.
+pub fn push_plain(out: &mut String, mut text: &str) {
+    while let Some(at) = find_suspect(text.as_bytes(), may_hide) {
+        let mut rest = text[at..].chars();
+        out.push_str(&text[..at]);
+        out.extend(rest.next().filter(|&c| !is_hidden(c)));
+        text = rest.as_str();
+    }
+    out.push_str(text);
 }
 
 /// The paragraphs of a machine's output.
@@ -91,17 +101,22 @@ pub(crate) fn is_blank(text: &str) -> bool {
     text.chars().all(|c| c.is_whitespace() || c.is_control())
 }
 
-/// Each control character but the line break, with its offset.
-fn hidden_characters(text: &str) -> impl Iterator<Item = (usize, char)> {
+/// Where the first byte that passes a test is. A test without branches becomes vector code.
+#[inline]
+pub(crate) fn find_suspect(bytes: &[u8], test: impl Fn(u8) -> bool) -> Option<usize> {
     const BLOCK: usize = 16;
-    let is_suspect = |byte: u8| starts_control(byte) & (byte != b'\n');
-    // Whole blocks are ruled out by a test without branches, which becomes vector code.
-    let blocks = text.as_bytes().chunks(BLOCK).enumerate();
-    let blocks = blocks
-        .filter(move |(_, block)| block.iter().fold(false, |any, &byte| any | is_suspect(byte)));
-    let bytes = blocks.flat_map(|(index, block)| (index * BLOCK..).zip(block));
-    let suspects = bytes.filter(move |&(_, &byte)| is_suspect(byte));
-    suspects.filter_map(|(at, _)| Some((at, text[at..].chars().next().filter(|&c| is_hidden(c))?)))
+    let is_clear = |block: &[u8; BLOCK]| !block.iter().fold(false, |any, &byte| any | test(byte));
+    let (blocks, _) = bytes.as_chunks();
+    let clear = blocks.iter().take_while(|block| is_clear(block)).count();
+    // The last block may overlap the one before.
+    if clear == blocks.len() && bytes.last_chunk().is_some_and(is_clear) {
+        return None;
+    }
+    bytes[clear * BLOCK..].iter().position(|&byte| test(byte)).map(|at| clear * BLOCK + at)
+}
+
+fn may_hide(byte: u8) -> bool {
+    starts_control(byte) & (byte != b'\n')
 }
 
 /// Whether a control character can begin with this byte.

@@ -115,7 +115,11 @@ pub fn members_of<'a>(declaration: &'a Declaration<'a>) -> &'a [Declaration<'a>]
 }
 
 fn lowercase(word: &str) -> Cow<'_, str> {
-    if word.bytes().all(|byte| byte.is_ascii_lowercase()) { word.into() } else { word.to_lowercase().into() }
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        word.into()
+    } else {
+        word.to_lowercase().into()
+    }
 }
 
 struct Linter<'m, 'a> {

@@ -39,7 +39,13 @@ pub fn expression<'t, 's>() -> ExprRule<'t, 's> {
 fn is_lone_value(ahead: &[Token]) -> bool {
     let after = match ahead {
         [first, after, ..] if matches!(first.kind, TokenKind::Word | TokenKind::Number) => after,
-        [first, prose, last, after, ..] if first.opens(Bracket::Quote) && prose.kind == TokenKind::Prose && last.closes(Bracket::Quote) => after,
+        [first, prose, last, after, ..]
+            if first.opens(Bracket::Quote)
+                && prose.kind == TokenKind::Prose
+                && last.closes(Bracket::Quote) =>
+        {
+            after
+        }
         _ => return false,
     };
     after.ends_line() || after.is(",")

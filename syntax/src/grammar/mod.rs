@@ -28,7 +28,11 @@ pub(crate) use reader::too_deep;
 use rules::{kind, name, peek, token};
 
 /// What some tokens declare. Their brackets must be paired, and only a file's first can name its module.
-pub(crate) fn read<'s>(tokens: &[Token<'s>], docs: &[Docs], is_first: bool) -> (File<'s>, Vec<Diagnostic>) {
+pub(crate) fn read<'s>(
+    tokens: &[Token<'s>],
+    docs: &[Docs],
+    is_first: bool,
+) -> (File<'s>, Vec<Diagnostic>) {
     let heading = peek(move |ahead| {
         is_first && ahead[0].is("module") && ahead[1].is_word() && ahead[2].ends_line()
     });
@@ -36,6 +40,7 @@ pub(crate) fn read<'s>(tokens: &[Token<'s>], docs: &[Docs], is_first: bool) -> (
         group((kind(TokenKind::Newline).or_not(), heading, token("module"))).ignore_then(name());
     let grammar = module.or_not().then(declarations::declarations()).lazy();
     let mut reader = Reader::new(tokens, docs).into();
-    let (module, declarations) = grammar.parse_with_state(tokens, &mut reader).into_output().unwrap_or_default();
+    let (module, declarations) =
+        grammar.parse_with_state(tokens, &mut reader).into_output().unwrap_or_default();
     (File { module, declarations }, reader.0.diagnostics)
 }

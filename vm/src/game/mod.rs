@@ -72,7 +72,7 @@ impl Game {
     /// Begins the story.
     pub fn start(&mut self) -> Reply<'_> {
         self.begin_reply();
-        self.guarded(|game| game.call(game.library.call.begin, &[]).map(drop));
+        self.guarded(|game| game.world.machine.call_once(game.library.call.begin).map(drop));
         self.reply()
     }
 

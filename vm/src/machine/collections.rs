@@ -151,7 +151,7 @@ impl State {
         let are_texts = program.shape(sought(program, ty)) == Type::Text;
         self.comparing(program, |comparer| {
             let (entries, _) = comparer.heap.items(map)?.as_chunks::<2>();
-            Some(entries.binary_search_by(|&[found, _]| comparer.order(found, key, are_texts)))
+            Some(comparer.search(entries, key, are_texts))
         })
     }
 

@@ -165,9 +165,13 @@ pub(super) fn run<O: Observer>(
                 fuel = state.fuel;
                 match outcome {
                     Ok($result) => $keep,
-                    Err(fault) => break 'run fault,
+                    Err(fault) => {
+                        std::hint::cold_path();
+                        break 'run fault;
+                    }
                 }
                 if state.store.heap.wants_collecting() {
+                    std::hint::cold_path();
                     let outcome = state.collect(&registers[..base as usize + REGISTERS]);
                     (frame, fuel) = (window(registers, base), state.fuel);
                     if let Err(fault) = outcome {
@@ -188,13 +192,10 @@ pub(super) fn run<O: Observer>(
         }
         // The steps that can follow another in that way.
         macro_rules! step {
-            (Add $dst:ident $a:ident $b:ident) => {{
+            (AddIfLess $dst:ident $a:ident $b:ident $less:ident $more:ident $when:ident $by:ident) => {{
                 r!($dst) = number!(r!($a).checked_add(r!($b)));
-                then!(IfLess a b when by);
+                jump_if!((r!($less) < r!($more)) == $when, $by)
             }};
-            (IfLess $a:ident $b:ident $when:ident $by:ident) => {
-                jump_if!((r!($a) < r!($b)) == $when, $by)
-            };
             (NextNumber $counter:ident $last:ident $by:ident) => {
                 if r!($counter) < r!($last) {
                     r!($counter) += 1;
@@ -211,11 +212,6 @@ pub(super) fn run<O: Observer>(
             (Branch $value:ident $test:ident) => {
                 jump_if!($test.passes(r!($value)), $test.by)
             };
-            (Return $value:ident $unused:ident) => {{
-                let result = r!($value);
-                let dst = leave!(result, $unused);
-                r!(dst) = result;
-            }};
         }
 
         if O::SEES_ALL {
@@ -237,7 +233,7 @@ pub(super) fn run<O: Observer>(
             Step::Jump { by } => jump_if!(true, by),
             Step::Branch { value, ref test } => step!(Branch value test),
             Step::IfEqual { a, b, when, by } => jump_if!((r!(a) == r!(b)) == when, by),
-            Step::IfLess { a, b, when, by } => step!(IfLess a b when by),
+            Step::IfLess { a, b, when, by } => jump_if!((r!(a) < r!(b)) == when, by),
             Step::IfFlag { thing, when, flag, by } => {
                 let bit = or_fault!(program.layout.flag(r!(thing), flag));
                 jump_if!(state.store.flag(bit) == when, by)
@@ -259,6 +255,9 @@ pub(super) fn run<O: Observer>(
             Step::SetProperty { value, entity, property } => {
                 state.store.set(property!(entity, property), r!(value))
             }
+            Step::SetFlag { value, thing, flag } => state
+                .store
+                .set_flag(or_fault!(program.layout.flag(r!(thing), flag)), r!(value) != 0),
             Step::Increase { old, new, entity, property, amount } => {
                 let cell = property!(entity, property);
                 r!(old) = state.store.get(cell);
@@ -333,7 +332,11 @@ pub(super) fn run<O: Observer>(
                 call!(call, translated!(code.entry(program, function)))
             }
             Step::Arguments { .. } => std::hint::cold_path(),
-            Step::Return { value, unused } => step!(Return value unused),
+            Step::Return { value, unused } => {
+                let result = r!(value);
+                let dst = leave!(result, unused);
+                r!(dst) = result;
+            }
             Step::ReturnConst { gives, value, unused } => {
                 let dst = leave!(value, unused);
                 if gives {
@@ -341,7 +344,10 @@ pub(super) fn run<O: Observer>(
                 }
             }
 
-            Step::Add { dst, a, b } => step!(Add dst a b),
+            Step::Add { dst, a, b } => r!(dst) = number!(r!(a).checked_add(r!(b))),
+            Step::AddIfLess { dst, a, b, less, more, when, by } => {
+                step!(AddIfLess dst a b less more when by)
+            }
             Step::AddSmall { dst, a, b } => {
                 r!(dst) = number!(r!(a).checked_add(b));
                 then!(Branch value test);
@@ -368,13 +374,17 @@ pub(super) fn run<O: Observer>(
             Step::SetElement { list, index, value } => {
                 let items = state.store.heap.fresh(r!(list));
                 match items.and_then(|items| items.get_mut(r!(index) as u32 as usize)) {
-                    Some(element) => *element = r!(value),
-                    None => slowly!(
-                        state.edit_list(r!(list), r!(index), 1, &[r!(value)]),
-                        |changed| r!(list) = changed
-                    ),
+                    Some(element) => {
+                        *element = r!(value);
+                        then!(AddIfLess dst a b less more when by);
+                    }
+                    None => {
+                        std::hint::cold_path();
+                        slowly!(state.edit_list(r!(list), r!(index), 1, &[r!(value)]), |changed| {
+                            r!(list) = changed
+                        })
+                    }
                 }
-                then!(Add dst a b);
             }
             Step::Push { list, value } => match state.store.heap.fresh(r!(list)) {
                 Some(items) if items.len() < items.capacity() => {
@@ -397,9 +407,17 @@ pub(super) fn run<O: Observer>(
             Step::EndText { dst, mark } => {
                 slowly!(state.end_text(r!(mark) as usize), |text| r!(dst) = text)
             }
-            Step::Native { dst, arguments: [a, b, c], native } => {
-                slowly!(state.native(program, native, [r!(a), r!(b), r!(c)]), |result| r!(dst) =
-                    result.unwrap_or(r!(dst)))
+            Step::Native { dst, arguments: [a, b, c], native, ref test } => {
+                slowly!(state.native(program, native, [r!(a), r!(b), r!(c)]), |result| {
+                    r!(dst) = result.unwrap_or(r!(dst))
+                });
+                jump_if!(test.passes(r!(dst)), test.by)
+            }
+            Step::ChangesMade { dst } => r!(dst) = state.changes_made(),
+            Step::ParagraphsSaid { dst } => r!(dst) = state.output.said,
+            Step::Same { dst, a, b, ty, ref test } => {
+                slowly!(state.same(program, r!(a), r!(b), ty.into()), |same| r!(dst) = same.into());
+                jump_if!(test.passes(r!(dst)), test.by)
             }
             Step::Perform { op } => slowly!(state.perform(program, op, frame)),
         }

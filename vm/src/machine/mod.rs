@@ -66,6 +66,26 @@ impl Machine {
         self.call_observed(function, arguments, &mut ())
     }
 
+    /// The same as `call`, for code that runs too seldom to repay being tuned.
+    pub fn call_once(&mut self, function: FunctionId) -> Result<Value, Fault> {
+        self.run(Style::Literal, (function, &[]), &mut ())
+    }
+
+    fn run(
+        &mut self,
+        style: Style,
+        call: (FunctionId, &[Value]),
+        observer: &mut impl Observer,
+    ) -> Result<Value, Fault> {
+        let Machine { program, stack, state, literal, tuned, .. } = self;
+        let code = if style == Style::Literal { literal } else { tuned };
+        state.enter(program);
+        match interpreter::run(program, code, stack, state, call, observer) {
+            Ok(value) => Ok(self.hold(value)),
+            Err(kind) => Err(Fault { kind, trace: stack.trace(program, code) }),
+        }
+    }
+
     pub fn text(&self, text: Value) -> &str {
         self.state.store.heap.text(text).unwrap_or_default()
     }

@@ -26,7 +26,19 @@ fn ends_with(text: &[u8], ending: &[u8]) -> bool {
     ending.is_empty() || (text.last() == ending.last() && text.ends_with(ending))
 }
 
+fn contains(text: &str, part: &str) -> bool {
+    match *part.as_bytes() {
+        [letter] if text.len() < 16 => text.bytes().fold(false, |any, byte| any | (byte == letter)),
+        _ => text.contains(part),
+    }
+}
+
 impl State {
+    #[inline]
+    pub(super) fn changes_made(&self) -> Value {
+        (self.store.changes.wrapping_sub(self.changes_before_turn) as Value) & Value::MAX
+    }
+
     /// Calls a native function, and gives its result if it has one.
     #[inline(never)]
     pub(super) fn native(
@@ -37,7 +49,7 @@ impl State {
     ) -> Faulting<Option<Value>> {
         self.pay_for_texts(native, arguments)?;
         let [a, b, c] = arguments;
-        let clock = self.store.get(Cell::CLOCK);
+        let clock = || self.store.get(Cell::CLOCK);
         let result = match native {
             Native::Length => self.text(a)?.chars().count() as Value,
             Native::StartsWith => self.text(a)?.starts_with(self.text(b)?).into(),
@@ -56,7 +68,7 @@ impl State {
                     .last()
                     .map_or(text.len(), |(at, _)| at)]
             })?,
-            Native::ContainsText => self.text(a)?.contains(self.text(b)?).into(),
+            Native::ContainsText => contains(self.text(a)?, self.text(b)?).into(),
             Native::Slice => self.part(a, |text| &text[offset(text, b)..offset(text, c.max(b))])?,
             Native::Lowercase => self.rewrite(a, |text, out| *out = text.to_lowercase())?,
             Native::Uppercase => self.rewrite(a, |text, out| *out = text.to_uppercase())?,
@@ -93,9 +105,7 @@ impl State {
                 let steps = self.store.place(a, b)?;
                 return self.spend(steps).map(|()| None);
             }
-            Native::ChangesMade => {
-                (self.store.changes.wrapping_sub(self.changes_before_turn) as Value) & Value::MAX
-            }
+            Native::ChangesMade => self.changes_made(),
             Native::StableName => {
                 let name = program.stable_name(a);
                 self.spend(name.len() / BYTES_PER_FUEL)?;
@@ -103,21 +113,21 @@ impl State {
             }
             Native::StateListing => self.state_listing(program, a)?,
 
-            Native::ClockTurns => clock,
+            Native::ClockTurns => clock(),
             Native::AdvanceClock => {
-                self.store.set(Cell::CLOCK, number(clock.checked_add(1))?);
+                let later = number(clock().checked_add(1))?;
+                self.store.set(Cell::CLOCK, later);
                 return Ok(None);
             }
             Native::ScheduleTimer => {
-                return self
-                    .set_timer(program, [a, b], number(clock.checked_add(c))?)
-                    .map(|()| None);
+                let due = number(clock().checked_add(c))?;
+                return self.set_timer(program, [a, b], due).map(|()| None);
             }
             Native::CancelTimer if self.store.due(a, b) == NONE => return Ok(None),
             Native::CancelTimer => return self.set_timer(program, [a, b], NONE).map(|()| None),
             Native::TimerTurnsLeft => match self.store.due(a, b) {
                 NONE => NONE,
-                due => due.saturating_sub(clock).max(0),
+                due => due.saturating_sub(clock()).max(0),
             },
             Native::TakeDueTimer => match self.store.first_due() {
                 Some(countdown) => {
@@ -134,7 +144,7 @@ impl State {
     fn pay_for_texts(&mut self, native: Native, arguments: [Value; 3]) -> Faulting {
         for (shape, argument) in native.parameters().iter().zip(arguments) {
             if matches!(shape, Shape::Text) {
-                self.spend(self.text(argument)?.len())?;
+                self.spend(self.store.heap.bytes(argument).or_bad()?.len())?;
             }
         }
         Ok(())

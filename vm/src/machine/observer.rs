@@ -1,12 +1,12 @@
 //! Lets a tool follow and steer the machine instruction by instruction. Ordinary play pays nothing for it.
 
+use super::Machine;
 use super::stack::{Frame, Window};
 use super::state::State;
-use super::{Machine, interpreter};
 use crate::fault::Fault;
 use crate::image::{FunctionId, NONE, Value};
 use crate::program::layout::Cell;
-use crate::steps::Code;
+use crate::steps::{Code, Style};
 use crate::store::Key;
 
 pub trait Observer {
@@ -77,13 +77,8 @@ impl Machine {
         arguments: &[Value],
         observer: &mut O,
     ) -> Result<Value, Fault> {
-        self.state.enter(&self.program);
-        let Machine { program, stack, state, literal, tuned, .. } = self;
-        let code = if O::SEES_ALL { literal } else { tuned };
-        match interpreter::run(program, code, stack, state, (function, arguments), observer) {
-            Ok(value) => Ok(self.hold(value)),
-            Err(kind) => Err(Fault { kind, trace: stack.trace(program, code) }),
-        }
+        let style = if O::SEES_ALL { Style::Literal } else { Style::Tuned };
+        self.run(style, (function, arguments), observer)
     }
 
     pub fn get(&self, place: Place) -> Value {

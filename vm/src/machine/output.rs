@@ -1,6 +1,6 @@
 //! The paragraphs that have been said.
 
-use crate::markup::{is_blank, is_hidden, is_mark, starts_control};
+use crate::markup::{find_suspect, is_blank, is_hidden, is_mark, starts_control};
 
 #[derive(Default)]
 pub(crate) struct Output {
@@ -41,10 +41,8 @@ impl Output {
             return;
         }
         self.said = self.said.saturating_add(1);
-        if !text
-            .bytes()
-            .fold(false, |found, byte| found | (starts_control(byte) & !is_mark(byte.into())))
-        {
+        let is_odd = |byte| starts_control(byte) & !is_mark(byte.into());
+        if find_suspect(text.as_bytes(), is_odd).is_none() {
             return self.paragraph(text);
         }
         let cleaned = without_controls(text);

@@ -80,14 +80,13 @@ impl State {
                 frame[usize::from($register)]
             };
         }
-        let flag = |thing, flag: u16| program.layout.flag(thing, flag.into()).or_bad();
         match op {
             Op::Same(dst, a, b, ty) => r!(dst) = self.same(program, r!(a), r!(b), ty)?.into(),
             Op::Fault(reason) => return Err(FaultKind::Story(excerpt(self.text(r!(reason))?))),
 
-            Op::GetFlag(dst, thing, id) => r!(dst) = self.store.flag(flag(r!(thing), id)?).into(),
-            Op::SetFlag(value, thing, id) => {
-                self.store.set_flag(flag(r!(thing), id)?, r!(value) != 0)
+            Op::GetFlag(dst, thing, flag) => {
+                r!(dst) =
+                    self.store.flag(program.layout.flag(r!(thing), flag.into()).or_bad()?).into()
             }
 
             Op::Insert(list, index, value, _) => {

@@ -86,7 +86,26 @@ pub struct Dictionary {
     pub possessive_endings: Vec<Word>,
 }
 
+const NUMBERS: [(&str, Jobs); 2] = [("numberWords", job::NUMBER), ("ordinalWords", job::ORDINAL)];
+const PRONOUNS: [(&str, Jobs); 3] = [
+    ("pronounWords", job::PRONOUN),
+    ("reflexiveWords", job::REFLEXIVE),
+    ("ownerWords", job::OWNER),
+];
+
 impl Dictionary {
+    /// Checks that `load` will find what it needs.
+    pub fn check(machine: &Machine) -> Result<(), LoadError> {
+        let lists = LISTS.map(|(name, _)| name).into_iter();
+        for name in lists.chain(["prepositionWords", "possessiveEndings"]) {
+            _ = text_list(machine, name)?;
+        }
+        let numbers = NUMBERS.map(|(name, _)| (name, &Shape::Int)).into_iter();
+        let mut maps = (numbers.chain(PRONOUNS.map(|(name, _)| (name, &Shape::Enum))))
+            .chain(["equivalentWords", "pluralEndings"].map(|name| (name, &Shape::Text)));
+        maps.try_for_each(|(name, shape)| text_map(machine, name, shape).map(drop))
+    }
+
     pub fn load(machine: &Machine) -> Result<Dictionary, LoadError> {
         let mut dictionary = Dictionary::default();
         dictionary.entries.reserve(1500);
@@ -100,19 +119,14 @@ impl Dictionary {
             entry.jobs |= job::PREPOSITION;
             entry.rank = rank as u16;
         }
-        for (name, job) in [("numberWords", job::NUMBER), ("ordinalWords", job::ORDINAL)] {
+        for (name, job) in NUMBERS {
             for (text, number) in text_map(machine, name, &Shape::Int)? {
                 let entry = dictionary.enter(text);
                 entry.jobs |= job;
                 entry.number = number;
             }
         }
-        let pronouns = [
-            ("pronounWords", job::PRONOUN),
-            ("reflexiveWords", job::REFLEXIVE),
-            ("ownerWords", job::OWNER),
-        ];
-        for (name, job) in pronouns {
+        for (name, job) in PRONOUNS {
             for (text, referent) in text_map(machine, name, &Shape::Enum)? {
                 let entry = dictionary.enter(text);
                 entry.jobs |= job;

@@ -7,9 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::dictionary::{Dictionary, job};
 use super::word::Word;
 use super::world::World;
-use crate::LoadError;
-use crate::Shape;
 use crate::image::{GrammarLine, GrammarToken, KindId, Origin, Role, StringId, Value};
+use crate::{LoadError, Program, Shape};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Slot {
@@ -65,17 +64,40 @@ pub struct Grammar {
     pub directions: Vec<String>,
 }
 
+/// What the library says of its grammar.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    keeps_library: bool,
+    bare_noun_verb: Value,
+    order_verb: Value,
+    direction: KindId,
+    direction_name: u32,
+    direction_words: u32,
+}
+
+impl Settings {
+    pub fn find(program: &Program) -> Result<Settings, LoadError> {
+        Ok(Settings {
+            keeps_library: program.constant("keepsLibrarySyntax", Shape::Bool)? == 1,
+            bare_noun_verb: program.constant("bareNounVerb", Shape::Entity)?,
+            order_verb: program.constant("orderVerb", Shape::Entity)?,
+            direction: program.kind("Direction")?,
+            direction_name: program.property("Direction.name", Shape::Text)?,
+            direction_words: program.property("Direction.words", Shape::List(&Shape::Text))?,
+        })
+    }
+}
+
 impl Grammar {
-    pub fn load(world: &World, dictionary: &mut Dictionary) -> Result<Grammar, LoadError> {
+    pub fn load(world: &World, settings: Settings, dictionary: &mut Dictionary) -> Grammar {
         let program = world.machine.program();
         let mut grammar = Grammar::default();
         let count = program.image().grammar.len();
         grammar.lines.reserve(count + 2);
         grammar.parts.reserve(4 * count);
         grammar.choices.reserve(8 * count);
-        grammar.load_directions(world, dictionary)?;
-        let keeps_library = program.constant("keepsLibrarySyntax", Shape::Bool)? == 1;
-        let bare_noun = program.constant("bareNounVerb", Shape::Entity)?;
+        grammar.load_directions(world, settings, dictionary);
+        let Settings { keeps_library, bare_noun_verb: bare_noun, order_verb: verb, .. } = settings;
         let is_kept = |line: &&GrammarLine| {
             line.origin != Origin::Library || keeps_library && line.verb as Value != bare_noun
         };
@@ -95,13 +117,12 @@ impl Grammar {
         let start = grammar.parts.len();
         grammar.parts.push(noun.clone());
         grammar.bare_noun = grammar.add_line(bare_noun, Origin::Library, start);
-        let verb = program.constant("orderVerb", Shape::Entity)?;
         let command = grammar.part(&GrammarToken::Text(0), verb, |_| "");
         let comma =
             grammar.part(&GrammarToken::Words { choices: 0, optional: false }, verb, |_| ",");
         grammar.parts.extend([noun, comma, command]);
         grammar.order = grammar.add_line(verb, Origin::Library, start + 1);
-        Ok(grammar)
+        grammar
     }
 
     pub fn line(&self, id: u32) -> &Line {
@@ -120,15 +141,10 @@ impl Grammar {
         self.value_slots.get(&verb).copied()
     }
 
-    fn load_directions(
-        &mut self,
-        world: &World,
-        dictionary: &mut Dictionary,
-    ) -> Result<(), LoadError> {
+    fn load_directions(&mut self, world: &World, settings: Settings, dictionary: &mut Dictionary) {
         let (machine, program) = (&world.machine, world.machine.program());
-        let name = program.property("Direction.name", Shape::Text)?;
-        let words = program.property("Direction.words", Shape::List(&Shape::Text))?;
-        for way in program.entities(program.kind("Direction")?) {
+        let Settings { direction, direction_name: name, direction_words: words, .. } = settings;
+        for way in program.entities(direction) {
             for &text in [machine.property(way, name)]
                 .iter()
                 .chain(machine.items(machine.property(way, words)))
@@ -139,7 +155,6 @@ impl Grammar {
                 self.directions.push(machine.text(text).to_owned());
             }
         }
-        Ok(())
     }
 
     fn part<'p>(

@@ -40,7 +40,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use world::{Attempt, World};
 
 use self::dictionary::Dictionary;
-use self::grammar::{Grammar, Sort};
+use self::grammar::{Grammar, Settings, Sort};
 use self::layout::{Layout, Supplied};
 use self::leniency::Leniency;
 use self::lookup::{Among, Candidate, Named};
@@ -169,8 +169,9 @@ impl Work {
 }
 
 pub(crate) struct Matcher {
-    dictionary: Dictionary,
-    grammar: Grammar,
+    settings: Settings,
+    /// They are made for the first command, to keep start-up short.
+    tables: Option<(Dictionary, Grammar)>,
     leniency: OnceCell<Leniency>,
     names: Names,
     pub work: Work,
@@ -202,12 +203,11 @@ impl DerefMut for Parse<'_> {
 
 impl Matcher {
     pub fn new(world: &World) -> Result<Matcher, LoadError> {
-        let mut dictionary = Dictionary::load(&world.machine)?;
-        let grammar = Grammar::load(world, &mut dictionary)?;
+        Dictionary::check(&world.machine)?;
         Leniency::check(&world.machine)?;
         Ok(Matcher {
-            dictionary,
-            grammar,
+            settings: Settings::find(world.machine.program())?,
+            tables: None,
             leniency: OnceCell::new(),
             names: Names::new(world),
             work: Work::default(),
@@ -260,7 +260,12 @@ impl Matcher {
     }
 
     fn parse<'a>(&'a mut self, world: &'a mut World, actor: Value) -> Parse<'a> {
-        let Matcher { dictionary, grammar, leniency, names, work } = self;
+        let Matcher { settings, tables, leniency, names, work } = self;
+        let (dictionary, grammar) = tables.get_or_insert_with(|| {
+            let mut dictionary = Dictionary::load(&world.machine).unwrap_or_default();
+            let grammar = Grammar::load(world, *settings, &mut dictionary);
+            (dictionary, grammar)
+        });
         (work.actor, work.with_commands, work.has_scope, work.has_prose) =
             (actor, true, false, false);
         (work.answer, work.settled.several, work.has_plurals) = (None, false, false);

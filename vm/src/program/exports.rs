@@ -1,7 +1,7 @@
 //! Finding what an image exports, and checking that it is what the caller expects.
 
 use super::{LoadError, Program};
-use crate::image::{Exported, FunctionId, KindId, TypeId, Value};
+use crate::image::{Exported, FunctionId, KindId, StringId, TypeId, Value};
 use crate::native::Shape;
 
 impl Program {
@@ -81,7 +81,7 @@ impl Program {
         let mut fields =
             self.image.records.get(record as usize).into_iter().flat_map(|record| &record.fields);
         let found = fields
-            .position(|field| self.string(field.name) == name && self.has_shape(field.ty, shape));
+            .position(|field| self.is_named(field.name, name) && self.has_shape(field.ty, shape));
         found.ok_or_else(|| lacks("field", name))
     }
 
@@ -94,15 +94,20 @@ impl Program {
                 |item| if let Exported::Enum(id) = item { Some(id) } else { None },
             )?;
         let found =
-            self.image.enums[id as usize].cases.iter().position(|&it| self.string(it) == case);
+            self.image.enums[id as usize].cases.iter().position(|&it| self.is_named(it, case));
         found.map(|index| index as Value).ok_or_else(|| lacks("case", case))
+    }
+
+    #[inline]
+    fn is_named(&self, id: StringId, name: &str) -> bool {
+        self.image.strings.bytes(id) == Some(name.as_bytes())
     }
 
     fn exports_named(&self, name: &str) -> impl Iterator<Item = Exported> {
         self.image
             .exports
             .iter()
-            .filter(move |export| self.string(export.name) == name)
+            .filter(move |export| self.is_named(export.name, name))
             .map(|export| export.item)
     }
 

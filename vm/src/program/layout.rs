@@ -47,8 +47,10 @@ impl Strip {
             _ if count <= lead => (leader, lead - count),
             _ => (value, count - lead),
         };
-        let (mask, _) = column.runs.iter().fold((0, 0), vote);
         let count = column.length() as u32;
+        // So many runs leave no page unwritten, whatever the mask.
+        let is_dense = column.runs.len() > count as usize / 8 + 1;
+        let (mask, _) = if is_dense { (0, 0) } else { column.runs.iter().fold((0, 0), vote) };
         Strip {
             first: column.first,
             count,
@@ -73,7 +75,10 @@ impl Strip {
         let cells = &mut cells[self.slot as usize..];
         let first = self.first as usize;
         for (span, value) in column.spans().filter(|&(_, value)| value != self.mask) {
-            cells[span.start - first..span.end - first].fill(value ^ self.mask);
+            match &mut cells[span.start - first..span.end - first] {
+                [only] => *only = value ^ self.mask,
+                several => several.fill(value ^ self.mask),
+            }
         }
     }
 }

@@ -5,12 +5,11 @@ use crate::image::{FunctionId, Op, Reg, Use};
 use crate::limits::{PARAMETERS, REGISTERS};
 use crate::program::Program;
 
-/// The most instructions in a function that is inlined.
-const SMALL: usize = 24;
-/// The most inlined calls within each other.
-const DEEPEST: u8 = 3;
+/// The most instructions in a function that is inlined, by how many inlined calls lead to it. What an
+/// inlined function calls in its turn is mostly for the rare cases.
+const SMALL: [usize; 3] = [48, 12, 12];
 /// What a function may grow by, besides its own length. It keeps the work linear in the image.
-const GROWTH: usize = 120;
+const GROWTH: usize = 200;
 
 struct Inliner<'a> {
     program: &'a Program,
@@ -134,11 +133,8 @@ impl Inliner<'_> {
         let Op::Call(dst, _, _, function) = op else { return false };
         let image = &self.program.image;
         let code = &image.code[image.code_span(function)];
-        let fits = code.len() <= SMALL.min(self.allowance)
-            && depth < DEEPEST
-            && base + image.register_types(function).len() <= REGISTERS;
-        // Most that build text are messages, which are seldom shown and cost far more than their calls.
-        if !fits || code.iter().any(|op| matches!(op, Op::BeginText(_))) {
+        let small = SMALL.get(usize::from(depth)).map_or(0, |&small| small.min(self.allowance));
+        if code.len() > small || base + image.register_types(function).len() > REGISTERS {
             return false;
         }
         self.allowance -= code.len();

@@ -3,6 +3,7 @@
 use super::flow::range_test;
 use super::{Call, Code, Draft, Entry, NOWHERE, Step, Test};
 use crate::image::{NONE, Op, Reg};
+use crate::native::Native;
 use crate::program::Program;
 
 struct Selector<'a> {
@@ -128,6 +129,17 @@ impl Selector<'_> {
         })
     }
 
+    fn add(&mut self, dst: Reg, a: Reg, b: Reg) -> Step {
+        match self.ahead(0) {
+            Some(op @ (Op::JumpIfLess(less, more, _) | Op::JumpIfAtLeast(less, more, _))) => {
+                self.take();
+                let when = self.when(matches!(op, Op::JumpIfLess(..)));
+                Step::AddIfLess { dst, a, b, less, more, when, by: 0 }
+            }
+            _ => Step::Add { dst, a, b },
+        }
+    }
+
     fn global(&mut self, dst: Reg, global: u32) -> Step {
         match self.ahead(0) {
             Some(op @ (Op::JumpIfEqual(a, b, _) | Op::JumpIfDifferent(a, b, _)))
@@ -162,13 +174,16 @@ impl Selector<'_> {
                 self.loop_start(dst, value).unwrap_or(Step::Const { dst, value, by })
             }
             Op::Move(dst, from) => Step::Move { dst, from, by },
-            Op::Add(dst, a, b) => Step::Add { dst, a, b },
+            Op::Add(dst, a, b) => self.add(dst, a, b),
             Op::AddSmall(dst, a, b) => Step::AddSmall { dst, a, b: b.into() },
             Op::Subtract(dst, a, b) => Step::Subtract { dst, a, b },
             Op::Multiply(dst, a, b) => Step::Multiply { dst, a, b },
             Op::Divide(dst, a, b) => Step::Divide { dst, a, b },
             Op::Remainder(dst, a, b) => Step::Remainder { dst, a, b },
 
+            Op::Same(dst, a, b, ty) if let Ok(ty) = ty.try_into() => {
+                Step::Same { dst, a, b, ty, test: self.test(dst) }
+            }
             Op::Jump(_) => Step::Jump { by },
             Op::JumpIfEqual(a, b, _) => Step::IfEqual { a, b, when: self.when(true), by },
             Op::JumpIfDifferent(a, b, _) => Step::IfEqual { a, b, when: self.when(false), by },
@@ -197,8 +212,13 @@ impl Selector<'_> {
             }
             Op::CallNative(dst, _, _, native) => {
                 let [a, b, c, ..] = self.arguments(op);
-                let native = self.program.natives[native as usize];
-                Step::Native { dst, arguments: [a, b, c], native }
+                match self.program.natives[native as usize] {
+                    Native::ChangesMade => Step::ChangesMade { dst },
+                    Native::ParagraphsSaid => Step::ParagraphsSaid { dst },
+                    native => {
+                        Step::Native { dst, arguments: [a, b, c], native, test: self.test(dst) }
+                    }
+                }
             }
             Op::Arguments(_, d, e, f, g, h, i) => Step::Arguments { more: [d, e, f, g, h, i] },
             Op::Return(value) => Step::Return { value, unused },
@@ -218,6 +238,7 @@ impl Selector<'_> {
             Op::SetProperty(value, entity, property) => {
                 Step::SetProperty { value, entity, property }
             }
+            Op::SetFlag(value, thing, flag) => Step::SetFlag { value, thing, flag: flag.into() },
             Op::GetContext(dst, context) => self.context(dst, context),
             Op::SetContext(value, context) => Step::SetContext { value, context },
             Op::GetContextField(dst, context, field) => {

@@ -111,6 +111,8 @@ steps! {
     Push { list: Reg, value: Reg }
     Add { dst: Reg, a: Reg, b: Reg }
     AddSmall { dst: Reg, a: Reg, b: Value }
+    /// Adds, and then tests the sum as `IfLess` would.
+    AddIfLess { dst: Reg, a: Reg, b: Reg, less: Reg, more: Reg, when: bool, by: i32 }
     IfLess { a: Reg, b: Reg, when: bool, by: i32 }
     /// Reads a property into `old`, and stores `new`, which is `amount` more.
     Increase { old: Reg, new: Reg, entity: Reg, property: u32, amount: Value }
@@ -125,7 +127,11 @@ steps! {
     AppendString { string: Value }
     AppendText { text: Reg }
     EndText { dst: Reg, mark: Reg }
-    Native { dst: Reg, arguments: [Reg; 3], native: Native }
+    Native { dst: Reg, arguments: [Reg; 3], native: Native, test: Test }
+    ChangesMade { dst: Reg }
+    ParagraphsSaid { dst: Reg }
+    Same { dst: Reg, a: Reg, b: Reg, ty: u16, test: Test }
+    SetFlag { value: Reg, thing: Reg, flag: u32 }
 
     Subtract { dst: Reg, a: Reg, b: Reg }
     Multiply { dst: Reg, a: Reg, b: Reg }

@@ -53,6 +53,9 @@ impl Store {
             items.splice(index..index + removed, inserted.iter().copied());
         }
         let grown = items.capacity() - capacity;
+        if !is_fresh {
+            inserted.iter().for_each(|&value| self.heap.note_escape(value));
+        }
         self.heap.charge(grown * size_of::<Value>());
         Ok((object, moved + inserted.len()))
     }

@@ -2,11 +2,14 @@
 //!
 //! Their handles lie far above any index into the image and any likely number. So the collector needs no
 //! types: it keeps whatever a value could be the handle of, and nothing ever moves. A dead slot keeps its
-//! buffer, so a temporary seldom costs an allocation.
+//! buffer, so a temporary seldom costs an allocation. What a turn has made is young until the turn ends, when
+//! the temporaries are freed without a look at anything older, so the next turn finds their slots in the cache.
 
 use std::mem;
 use std::sync::Arc;
 
+pub(crate) use super::slab::SLOT_BYTES;
+use super::slab::{Slab, Slot};
 use crate::image::Value;
 use crate::limits::HEAP_BYTES;
 use crate::program::Program;
@@ -16,10 +19,6 @@ const FIRST_TEXT: Value = 0x6a00_0000;
 
 /// Garbage that is let build up however little is alive. It fits in a processor's cache.
 const LEAST_ALLOWANCE: usize = 48 << 10;
-/// The largest buffer that a dead slot keeps.
-const SPARE_BYTES: usize = 256;
-/// What a slot costs besides its contents.
-pub(crate) const SLOT_BYTES: usize = 48;
 
 /// The time between two marks in the journal.
 pub(super) type Epoch = u64;
@@ -35,61 +34,24 @@ pub(super) struct Object {
     pub edits: usize,
 }
 
-#[derive(Default)]
-struct Slab<T> {
-    slots: Vec<T>,
-    free: Vec<u32>,
-    reached: Vec<bool>,
+impl Slot for Object {
+    fn bytes(&self) -> usize {
+        self.items.capacity() * size_of::<Value>()
+    }
+
+    fn clear(&mut self) {
+        self.items.clear();
+        self.made_in = SHARED;
+    }
 }
 
-impl<T: Default> Slab<T> {
-    /// The slot that `add` will fill next, with whatever buffer it has.
-    fn spare(&mut self) -> T {
-        self.free
-            .last()
-            .map(|&index| mem::take(&mut self.slots[index as usize]))
-            .unwrap_or_default()
+impl Slot for String {
+    fn bytes(&self) -> usize {
+        self.capacity()
     }
 
-    #[inline]
-    fn add(&mut self, value: T) -> Value {
-        let Some(index) = self.free.pop() else {
-            self.slots.push(value);
-            return self.slots.len() as Value - 1;
-        };
-        self.slots[index as usize] = value;
-        index as Value
-    }
-
-    fn begin_marking(&mut self) {
-        self.reached.clear();
-        self.reached.resize(self.slots.len(), false);
-    }
-
-    /// Whether this is a slot that had not been reached before.
-    #[inline]
-    fn reach(&mut self, index: usize) -> bool {
-        self.reached.get_mut(index).is_some_and(|reached| !mem::replace(reached, true))
-    }
-
-    /// Empties what was not reached, and gives the bytes that the rest take.
-    fn sweep(&mut self, bytes: impl Fn(&T) -> usize, empty: impl Fn(&mut T)) -> usize {
-        let in_use = self.reached.iter().rposition(|&reached| reached).map_or(0, |last| last + 1);
-        self.slots.truncate(2 * in_use + LEAST_ALLOWANCE / SLOT_BYTES);
-        self.free.clear();
-        let mut live = 0;
-        for (index, slot) in self.slots.iter_mut().enumerate().rev() {
-            match bytes(slot) {
-                size if self.reached[index] => {
-                    live += SLOT_BYTES + size;
-                    continue;
-                }
-                size if size > SPARE_BYTES => *slot = T::default(),
-                _ => empty(slot),
-            }
-            self.free.push(index as u32);
-        }
-        live
+    fn clear(&mut self) {
+        String::clear(self);
     }
 }
 
@@ -104,6 +66,11 @@ pub(crate) struct Heap {
     crowded: bool,
     /// What may still be allocated before the next.
     allowance: isize,
+    escaped: Vec<Value>,
+    /// A collection in this turn made fresh objects old, so `escaped` is incomplete.
+    pub(super) is_mixed: bool,
+    /// The objects that have been reached, and whose items have not.
+    pending: Vec<usize>,
 }
 
 /// Whether the collector could care about a value.
@@ -127,6 +94,9 @@ impl Heap {
             epoch: SHARED + 1,
             live: 0,
             crowded: false,
+            escaped: Vec::new(),
+            is_mixed: false,
+            pending: Vec::new(),
             allowance: LEAST_ALLOWANCE as isize,
         }
     }
@@ -229,26 +199,13 @@ impl Heap {
 
     /// Frees what the roots do not lead to, and adds a measure of this work to that of finding them.
     pub(super) fn collect(&mut self, roots: impl Iterator<Item = Value>, mut work: usize) -> usize {
-        self.objects.begin_marking();
-        self.texts.begin_marking();
-        let mut pending = Vec::new();
+        self.objects.forget_marks();
+        self.texts.forget_marks();
+        self.escaped.clear();
+        self.is_mixed = true;
         work += self.objects.slots.len() + self.texts.slots.len();
-        roots.for_each(|root| {
-            work += 1;
-            self.reach(root, &mut pending);
-        });
-        while let Some(index) = pending.pop() {
-            let items = mem::take(&mut self.objects.slots[index].items);
-            items.iter().for_each(|&item| self.reach(item, &mut pending));
-            self.objects.slots[index].items = items;
-        }
-        let empty = |object: &mut Object| {
-            object.items.clear();
-            object.made_in = SHARED;
-        };
-        self.live =
-            self.objects.sweep(|object| object.items.capacity() * size_of::<Value>(), empty)
-                + self.texts.sweep(String::capacity, String::clear);
+        self.mark_from(roots.inspect(|_| work += 1));
+        self.live = self.objects.sweep() + self.texts.sweep();
         self.crowded = self.live > HEAP_BYTES / 4;
         // In proportion to the work, so that collecting costs a constant share of allocating.
         let wanted = (self.live + 16 * work).max(LEAST_ALLOWANCE);
@@ -256,14 +213,44 @@ impl Heap {
         work + self.live / size_of::<Value>()
     }
 
+    /// Notes a value that this turn has put in the state, or in an object that may be old.
     #[inline]
-    fn reach(&mut self, value: Value, pending: &mut Vec<usize>) {
+    pub(super) fn note_escape(&mut self, value: Value) {
+        if may_be_handle(value) {
+            self.escaped.push(value);
+        }
+    }
+
+    /// Frees the young that nothing which has escaped leads to. No object may be fresh.
+    pub(super) fn collect_young(&mut self) {
+        let mut escaped = mem::take(&mut self.escaped);
+        self.mark_from(escaped.drain(..));
+        self.escaped = escaped;
+        if self.is_mixed {
+            self.objects.keep_young();
+            self.texts.keep_young();
+        }
+        self.allowance += (self.objects.sweep_young() + self.texts.sweep_young()) as isize;
+    }
+
+    #[inline]
+    fn mark_from(&mut self, roots: impl Iterator<Item = Value>) {
+        roots.for_each(|root| self.reach(root));
+        while let Some(index) = self.pending.pop() {
+            let items = mem::take(&mut self.objects.slots[index].items);
+            items.iter().for_each(|&item| self.reach(item));
+            self.objects.slots[index].items = items;
+        }
+    }
+
+    #[inline]
+    fn reach(&mut self, value: Value) {
         if !may_be_handle(value) {
             return;
         }
         self.texts.reach(offset(value, FIRST_TEXT));
         if self.objects.reach(offset(value, FIRST_OBJECT)) {
-            pending.push(offset(value, FIRST_OBJECT));
+            self.pending.push(offset(value, FIRST_OBJECT));
         }
     }
 }

@@ -24,6 +24,8 @@ pub(super) struct Journal {
     pub entries: VecDeque<Entry>,
     start: Position,
     last_mark: Position,
+    /// The entries from here on were made in this turn.
+    turn_start: Position,
     undo_points: VecDeque<Position>,
 }
 
@@ -36,13 +38,20 @@ impl Journal {
     pub fn values(&self) -> impl Iterator<Item = Value> {
         let matters =
             |entry: &&Entry| !matches!(entry, &&Entry::Cell(_, old) if !may_be_handle(old));
-        self.entries.iter().filter(matters).flat_map(|&entry| match entry {
+        self.entries.iter().filter(matters).flat_map(|entry| entry.values())
+    }
+}
+
+impl Entry {
+    #[inline]
+    fn values(self) -> [Value; 2] {
+        match self {
             Entry::Cell(_, old) => [old, NONE],
             Entry::Replaced { object, old, .. } | Entry::Removed { object, old, .. } => {
                 [object, old]
             }
             Entry::Inserted { object, .. } => [object, NONE],
-        })
+        }
     }
 }
 
@@ -70,6 +79,7 @@ impl Store {
         self.relink_moved();
         let end = self.journal.end();
         self.journal.last_mark = end;
+        self.journal.turn_start = self.journal.turn_start.min(end);
         while self.journal.undo_points.pop_back_if(|point| *point > end).is_some() {}
     }
 
@@ -115,6 +125,7 @@ impl Store {
 
     /// Frees the history that undo does not need or cannot afford. Earlier marks and loose values are void after this.
     pub fn tidy(&mut self) {
+        self.collect_young();
         self.trim_history();
         if self.heap.wants_collecting() {
             self.collect(std::iter::empty());
@@ -125,10 +136,26 @@ impl Store {
             self.trim_history();
             self.collect(std::iter::empty());
         }
+        self.heap.is_mixed = false;
+    }
+
+    /// Whatever the turn has left in the state is in a cell that it wrote, or has escaped into an older object.
+    fn collect_young(&mut self) {
+        let end = self.mark();
+        let Store { journal, cells, heap, .. } = self;
+        let start = std::mem::replace(&mut journal.turn_start, end) - journal.start;
+        for &entry in journal.entries.range(start as usize..) {
+            let values = match entry {
+                Entry::Cell(cell, old) => [old, cells[cell.slot as usize] ^ cell.mask],
+                edit => edit.values(),
+            };
+            values.into_iter().for_each(|value| heap.note_escape(value));
+        }
+        heap.collect_young();
     }
 
     fn trim_history(&mut self) {
-        let end = self.mark();
+        let end = self.journal.end();
         let Journal { entries, start, undo_points, .. } = &mut self.journal;
         while undo_points.len() > 1 && end - undo_points[0] > UNDO_CHANGES as Position {
             undo_points.pop_front();

@@ -5,6 +5,7 @@ mod counters;
 mod edit;
 pub(crate) mod heap;
 mod journal;
+mod slab;
 mod tree;
 mod watch;
 

@@ -19,11 +19,20 @@ pub(crate) struct Tree {
 impl Tree {
     pub(super) fn new(things: u32, holders: &Column) -> Tree {
         let alone = Node { holder: NONE, first: NONE, previous: NONE, next: NONE, finger: NONE };
-        let mut tree = Tree { nodes: vec![alone; things as usize] };
-        for (span, holder) in holders.spans() {
-            span.for_each(|thing| _ = tree.link(thing as Value, holder));
+        let mut nodes = vec![alone; things as usize];
+        for (span, holder) in holders.spans().filter(|&(_, holder)| holder != NONE) {
+            // Things come in order, so each goes after the last.
+            for thing in span {
+                let outer = &mut nodes[holder as usize];
+                let previous = std::mem::replace(&mut outer.finger, thing as Value);
+                match previous {
+                    NONE => outer.first = thing as Value,
+                    _ => nodes[previous as usize].next = thing as Value,
+                }
+                (nodes[thing].holder, nodes[thing].previous) = (holder, previous);
+            }
         }
-        tree
+        Tree { nodes }
     }
 
     #[inline]

@@ -65,10 +65,17 @@ fn missing(what: &str, index: u32) -> String {
 /// Checks each row of a table, and says which was at fault.
 #[inline]
 fn each<T>(table: &[T], what: &str, mut check: impl FnMut(&T) -> Checked) -> Checked {
-    let mut rows = table.iter().enumerate();
-    rows.try_for_each(|(index, row)| {
-        check(row).map_err(|problem| format!("{what} {index}: {problem}"))
-    })
+    for (index, row) in table.iter().enumerate() {
+        if let Err(problem) = check(row) {
+            return Err(located(what, index, problem));
+        }
+    }
+    Ok(())
+}
+
+#[cold]
+fn located(what: &str, index: usize, problem: String) -> String {
+    format!("{what} {index}: {problem}")
 }
 
 impl Verifier<'_> {

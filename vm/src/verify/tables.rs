@@ -106,19 +106,26 @@ impl Verifier<'_> {
         let image = self.image;
         each(&image.flags, "flag", |flag| {
             self.named(flag.name, || {
-                column(&flag.initial, image.things() as usize, |it| self.value(it, Type::Bool))
+                self.values(&flag.initial, image.things() as usize, Type::Bool)
             })
         })?;
         each(&image.properties, "property", |property| {
             self.named(property.name, || {
-                let shape = self.shape(property.ty)?;
-                column(&property.initial, image.entities.len(), |value| self.value(value, shape))
+                self.values(&property.initial, image.entities.len(), self.shape(property.ty)?)
             })
         })?;
         let variable =
             |it: &Variable| self.named(it.name, || self.value(it.initial, self.shape(it.ty)?));
         each(&image.globals, "global", variable)?;
         each(&image.contexts, "context", variable)
+    }
+
+    fn values(&self, values: &Column, entities: usize, shape: Type) -> Checked {
+        let cases = self.cases(shape).unwrap_or(0);
+        column(values, entities, |value| match u64::from(value as u32) < cases {
+            true => Ok(()),
+            false => self.value(value, shape),
+        })
     }
 
     fn functions(&self) -> Checked {
@@ -216,6 +223,7 @@ impl Verifier<'_> {
     }
 }
 
+#[inline(always)]
 fn column(column: &Column, entities: usize, check: impl Fn(Value) -> Checked) -> Checked {
     ensure!(
         u64::from(column.first) + column.length() <= entities as u64,

@@ -78,20 +78,26 @@ impl Verifier<'_> {
     /// Checks that a value written in the image is one of this shape.
     #[inline(always)]
     pub(super) fn value(&self, value: Value, shape: Type) -> Checked {
-        let image = self.image;
-        let index = value as usize;
-        let fits = match shape {
-            Type::Int => true,
-            Type::Bool => index < 2,
-            Type::Text => index < image.strings.ends.len(),
-            Type::Entity(_) => index < image.entities.len(),
-            Type::Enum(id) => index < image.enums[id as usize].cases.len(),
-            _ => image
-                .constants
-                .get(index)
+        let fits = match self.cases(shape) {
+            Some(cases) => u64::from(value as u32) < cases,
+            None => (self.image.constants.get(value as usize))
                 .is_some_and(|it| self.shapes.get(it.ty as usize) == Some(&shape)),
         };
         if fits || value == NONE { Ok(()) } else { Err(misfit(value, shape)) }
+    }
+
+    /// How many values a shape has, counting from zero, unless they are among the constants.
+    #[inline(always)]
+    pub(super) fn cases(&self, shape: Type) -> Option<u64> {
+        let image = self.image;
+        Some(match shape {
+            Type::Int => 1 << Value::BITS,
+            Type::Bool => 2,
+            Type::Text => image.strings.ends.len() as u64,
+            Type::Entity(_) => image.entities.len() as u64,
+            Type::Enum(id) => image.enums[id as usize].cases.len() as u64,
+            _ => return None,
+        })
     }
 
     pub(super) fn constants(&self) -> Checked {
