@@ -52,16 +52,6 @@ impl<'a> Comparer<'a> {
         }
     }
 
-    #[inline(always)]
-    pub fn order(&mut self, a: Value, b: Value, are_texts: bool) -> Ordering {
-        *self.fuel -= 2;
-        if !are_texts || a == NONE || b == NONE || *self.fuel < 0 {
-            return a.cmp(&b);
-        }
-        let (a, b) = self.texts(a, b);
-        text_order(a, b)
-    }
-
     /// Which of a map's entries has a key, or where it would go.
     pub fn search(
         &mut self,
