@@ -9,5 +9,5 @@ pub const MAX_NESTING: usize = 64;
 /// The most operators, dots, calls and indexes in one chain, with the longest chain nested in it.
 pub const MAX_CHAIN: usize = 500;
 
-/// The stack that parsing the deepest file needs. Unoptimised, chumsky's frames are large.
+/// The stack that each thread of rayon's pool needs for the deepest file. Unoptimised, chumsky's frames are large.
 pub const STACK_BYTES: usize = if cfg!(debug_assertions) { 4 << 20 } else { 1 << 20 };

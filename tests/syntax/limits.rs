@@ -1,7 +1,5 @@
 //! Each limit from both sides, on no more stack than the parser asks for.
 
-use std::thread;
-
 use advc_syntax::limits::{MAX_CHAIN, MAX_NESTING, MAX_SOURCE_BYTES, STACK_BYTES};
 use advc_syntax::{Code, codes};
 
@@ -9,7 +7,7 @@ use crate::corpus::mistakes;
 
 fn codes_for(text: String) -> Vec<Code> {
     let parse = || mistakes(text).iter().map(|mistake| mistake.code).collect();
-    thread::Builder::new().stack_size(STACK_BYTES).spawn(parse).unwrap().join().unwrap()
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().unwrap().install(parse)
 }
 
 /// The start of a file, what opens a level, the innermost text, and what closes a level.

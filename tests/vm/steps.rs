@@ -66,6 +66,8 @@ impl Author {
                 "($n - 1)",
                 "($n % 7)",
                 "($n * $n)",
+                "($n / $n)",
+                "history[$n]",
                 "(if $b { $n } else { $n })",
             ],
             ("c", _) if self.arities.is_empty() => &["$n"],

@@ -24,6 +24,11 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
+fn is_story(folder: &Path) -> bool {
+    folder.is_dir()
+        && entries(folder).iter().any(|path| path.extension().is_some_and(|it| it == "adv"))
+}
+
 /// A copy of a story with the monkey added, and the last word of each name in it.
 fn with_monkey(story: &Path) -> (Project, Vec<String>) {
     let project = Project::empty().with("monkey.adv", include_str!("monkey.adv"));
@@ -55,7 +60,7 @@ fn random_command(random: &mut fastrand::Rng, nouns: &[String]) -> String {
 
 fn play_at_random(folder: &str) {
     let mut everything = String::new();
-    for story in entries(&repository(folder)).iter().filter(|path| path.is_dir()) {
+    for story in entries(&repository(folder)).iter().filter(|path| is_story(path)) {
         let (project, nouns) = with_monkey(story);
         project.build();
         for seed in 1..=GAMES {
@@ -85,6 +90,11 @@ fn play_at_random(folder: &str) {
 #[test]
 fn samples_survive_random_play() {
     play_at_random("samples");
+}
+
+#[test]
+fn recipes_survive_random_play() {
+    play_at_random("samples/recipes");
 }
 
 #[test]

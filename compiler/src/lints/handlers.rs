@@ -98,6 +98,10 @@ impl<'a> Linter<'_, 'a> {
         } else if !self.model.verbs[verb].works {
             never("nothing carries the action out".to_owned())
                 .help(format!("Write this code in `{on}` instead."))
+        } else if self.is_unsubscribed(reaction.owner, verb) {
+            let verb_id = self.model.verb_id(verb);
+            never(format!("`{verb_id}` works only on things that accept it, and `{id}` does not"))
+                .help(format!("Add `accepts {verb_id}` to `{id}`."))
         } else if let Some((test, _)) =
             needs.last().filter(|(test, scope)| !self.may_hold(test, reaction.owner, *scope))
         {
@@ -110,6 +114,20 @@ impl<'a> Linter<'_, 'a> {
             return;
         };
         self.warn(warning);
+    }
+
+    /// Whether a verb works only by subscription, and none could cover a target of this class.
+    fn is_unsubscribed(&self, class: ClassId, verb: VerbId) -> bool {
+        let model = self.model;
+        let mut lines = model.verb_lines(verb).map(|line| &line.declaration.kind);
+        let mut related = model.lineage(class).chain(model.derived_from(class).iter().copied());
+        matches!(model.verbs[verb].effect, Some(VerbEffect::Sets(_) | VerbEffect::Clears(_)))
+            && !lines.any(
+                |line| matches!(line, DeclarationKind::Function(it) if it.name.text == "suits"),
+            )
+            && !model.rules.serving.iter().any(|line| line.verb == verb && !line.with.is_empty())
+            && !related
+                .any(|class| model.subscriptions_of(class).iter().any(|line| line.verb == verb))
     }
 
     /// It is false only if a verb's `needs` could never hold with a target of this class.
