@@ -27,9 +27,6 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::problem::Result;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Builds, plays and tests text adventures.
 #[derive(Parser)]
 #[command(name = "advc", version)]
