@@ -54,7 +54,7 @@ impl Solve {
             time: Duration::from_secs(self.time.into()),
             bytes: (self.memory as usize).saturating_mul(MIB),
             threads: threads.or(thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN),
-            seed: self.seed,
+            seed: self.seed, visits_states: std::env::var("LAWS").is_err(),
         };
         let progress = &Progress::default();
         let report = thread::scope(|scope| {
@@ -86,7 +86,8 @@ fn show_progress(progress: &Progress, done: &Receiver<()>) -> io::Result<()> {
         let doing = match progress.stage() {
             Stage::Winning => "Looking for a win",
             Stage::Exploring => "Trying every state",
-            Stage::Hunting => "Looking for dead ends",
+            Stage::Reasoning => "Working out what each command can do",
+Stage::Hunting => "Looking for dead ends",
         };
         terminal.clear_line()?;
         write!(

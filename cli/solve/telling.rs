@@ -1,6 +1,6 @@
 //! Puts the solver's report into words.
 
-use advc_solver::{
+use advc_solver::{Argument,
     Cause, Coverage, DeadEnd, Doubt, DoubtKind, Playthrough, Report, Shortage, Verdict, Win,
 };
 
@@ -67,9 +67,11 @@ fn dead_end(number: usize, dead_end: &DeadEnd, loaded: &Loaded) -> String {
         Cause::Line(None) => "  The image has no line for it.".into(),
     };
     let way = commands(&dead_end.way);
-    format!(
-        "{title} {number}, in {way}\nThe story could be won until the last \"{last}\", and then {loses}:\n{cause}"
-    )
+    let until = match dead_end.way.commands.len() - dead_end.safe {
+        ..=1 => format!("the last \"{last}\""),
+        count => format!("the last {count} commands"),
+    };
+    format!("{title} {number}, in {way}\nThe story could be won until {until}, and then {loses}:\n{cause}")
 }
 
 /// A place in the source, by the path that would open it, with what is written there.
@@ -128,6 +130,14 @@ fn verdict(report: &Report, loaded: &Loaded, sought_dead_ends: bool) -> String {
         }
     }];
     let Some(coverage) = &report.coverage else { return lines.concat() };
+    if let Some(Argument { laws, reversible, is_proof: true }) = coverage.argument {
+        let laws = counted(laws, "case");
+        lines.push(match reversible {
+            Some(count) => format!("All that a command can do comes to {laws}. It can be taken back in {count}, and does no harm in the rest."),
+            None => format!("All that a command can do comes to {laws}, and none leads to a state that breaks an invariant."),
+        });
+        return lines.join("\n");
+    }
     let states = counted(coverage.states, "state");
     lines.push(match coverage.shortage {
         Some(Shortage::Time) => format!("Time ran out after {states}. --time gives it more."),
@@ -135,14 +145,9 @@ fn verdict(report: &Report, loaded: &Loaded, sought_dead_ends: bool) -> String {
         None if coverage.is_complete => {
             format!("It tried every command in {states}, and found no other.")
         }
-        None => format!("It tried every command in {states}."),
+        None if coverage.states == 0 => return lines.concat(),
+None => format!("It tried every command in {states}."),
     });
-    if coverage.risks_tried > 0 {
-        let risks = counted(coverage.risks_tried, "command");
-        lines.push(format!(
-            "It looked for a win after each of {risks} that could not be taken back at once."
-        ));
-    }
     lines.extend(coverage.doubts.iter().map(|it| doubt(it, loaded)));
     if coverage.is_conclusive() && coverage.is_timed {
         lines.push("Turns count in this story, and this assumes one thing to a command: TAKE ALL can save some.".into());

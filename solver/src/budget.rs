@@ -1,6 +1,7 @@
 //! Limits on a search, and the news of how it is getting on.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::model::focus::Need;
@@ -13,14 +14,30 @@ pub enum Shortage {
 }
 
 /// Why a search stopped early.
+#[derive(Clone)]
 pub enum Halt {
     /// It must start again, and follow more of the state.
     Needs(Vec<Need>),
     Short(Shortage),
 }
 
+impl Halt {
+    /// The story has too many cases to be put as laws.
+    #[track_caller]
+    pub fn baffled() -> Halt {
+        let at = std::panic::Location::caller(); crate::trace(|| format!("baffled at {at}"));
+        Halt::Short(Shortage::Memory)
+    }
+}
+
 #[derive(Clone, Copy)]
-pub struct Deadline(Instant);
+pub struct Limits {
+    pub deadline: Deadline,
+    pub bytes: usize,
+    pub threads: usize,
+}
+
+#[derive(Clone, Copy)] pub struct Deadline(Instant);
 
 impl Deadline {
     pub fn after(time: Duration) -> Deadline {
@@ -37,12 +54,27 @@ impl Deadline {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    Winning,
-    Exploring,
-    Hunting,
+/// A limit on work, in instructions, that threads share. Unlike a deadline, it is the same on every machine.
+#[derive(Clone)]
+pub struct Fuel(Arc<AtomicI64>);
+
+impl Fuel {
+    pub fn new(amount: i64) -> Fuel {
+        Fuel(Arc::new(amount.into()))
+    }
+
+    pub fn fill(&self) {
+        self.0.store(i64::MAX, Relaxed);
+    }
+
+    pub fn burn(&self, amount: i64) -> Result<(), Halt> {
+        if self.0.fetch_sub(amount, Relaxed) > 0 { Ok(()) } else { Err(Halt::Short(Shortage::Time)) }
+    }
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)] pub enum Stage {
+    Winning,
+    Exploring, Reasoning, Hunting, }
 
 /// What the solver is doing, for another thread to show.
 #[derive(Default)]
@@ -53,7 +85,7 @@ pub struct Progress {
 
 impl Progress {
     pub fn stage(&self) -> Stage {
-        [Stage::Winning, Stage::Exploring, Stage::Hunting][self.stage.load(Relaxed)]
+        [Stage::Winning, Stage::Exploring, Stage::Reasoning, Stage::Hunting][self.stage.load(Relaxed)]
     }
 
     /// The states that have been looked at in this stage.

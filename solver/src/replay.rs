@@ -32,6 +32,17 @@ pub fn replay(lens: &Lens, steps: &[Step], seed: u64, deadline: Deadline) -> Opt
     })
 }
 
+/// Looks at the real game before each of some commands.
+pub fn watch<T>(lens: &Lens, way: &Playthrough, seed: u64, mut look: impl FnMut(&Machine) -> Option<T>) -> Option<Vec<T>> {
+    let mut game = Replay::new(lens, way.seed.unwrap_or(seed), Vec::new())?.game;
+    let mut before = |command: &String| {
+        let seen = look(game.machine());
+        game.input(command);
+        seen
+    };
+    way.commands.iter().map(&mut before).collect()
+}
+
 struct Replay<'a> {
     lens: &'a Lens<'a>,
     seed: u64,

@@ -42,8 +42,9 @@ pub enum Cause {
 
 #[derive(Debug)]
 pub struct DeadEnd {
-    /// The story can be won before its last command.
     pub way: Playthrough,
+ /// How many of its commands can be played and the story still be won. It is nearly always all but the last.
+ pub safe: usize,
     pub cause: Cause,
     /// Every state after it has been tried. Otherwise it is only that no win was found.
     pub is_certain: bool,
@@ -74,6 +75,16 @@ impl Doubt {
     }
 }
 
+#[derive(Debug)]
+pub struct Argument {
+    /// How many different things a command can do, in how many different circumstances.
+    pub laws: usize,
+    /// How many of them can always be taken back, if that was asked.
+    pub reversible: Option<usize>,
+    /// All that was asked has been proved.
+    pub is_proof: bool,
+}
+
 /// How far the search of every state got.
 #[derive(Debug, Default)]
 pub struct Coverage {
@@ -83,8 +94,8 @@ pub struct Coverage {
     pub doubts: Vec<Doubt>,
     /// Whether turns and chance play any part.
     pub is_timed: bool,
-    /// How many commands that could not be taken back were followed by a search for a win.
-    pub risks_tried: usize,
+    /// What the laws that were drawn from the story have shown, in place of trying every state.
+    pub argument: Option<Argument>,
     /// By their stable names.
     pub unreached_rooms: Vec<String>,
     /// The story's awards and endings.
@@ -108,7 +119,8 @@ pub struct Report {
 
 impl Report {
     pub fn verdict(&self) -> Verdict {
-        let is_exhaustive = self.coverage.as_ref().is_some_and(Coverage::is_conclusive);
+        let is_proof = |it: &Coverage| it.is_conclusive() || it.argument.as_ref().is_some_and(|it| it.is_proof);
+        let is_exhaustive = self.coverage.as_ref().is_some_and(is_proof);
         match self.win {
             Win::Impossible => Verdict::Refuted,
             _ if self.dead_ends.iter().any(|it| it.is_certain)

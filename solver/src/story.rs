@@ -10,6 +10,8 @@ use crate::code::Code;
 use crate::code::access::{Class, Touch};
 use crate::code::mentions::Mentions;
 use crate::moves::Form;
+use crate::repertoire::Repertoire;
+use crate::sieves::Sieves;
 
 /// The library's functions that the searches run, with only the code that can matter.
 pub struct Rules {
@@ -21,6 +23,7 @@ pub struct Rules {
     pub names: FunctionId,
     pub can_name: FunctionId,
     pub remembered: FunctionId,
+    pub heeds: FunctionId,
     pub patterns: FunctionId,
     pub answers: FunctionId,
     pub captive: FunctionId,
@@ -43,6 +46,8 @@ pub struct Story {
     pub code: Code,
     pub rules: Rules,
     pub aids: Aids,
+pub sieves: Sieves,
+pub repertoire: Repertoire,
     pub forms: Vec<Form>,
     /// The `Action` record, and where it keeps its verb, actor, three things and three lists.
     pub action: (u32, [usize; 8]),
@@ -54,6 +59,8 @@ pub struct Story {
     pub strange_word: String,
     /// The state that only records what the player remembers.
     pub bookkeeping: Vec<Class>,
+    /// The global that holds the turns that a command has cost so far.
+ pub owed: u32,
     /// The story's calls that give points or end it.
     pub landmarks: Vec<usize>,
     pub mentioned_numbers: Vec<Value>,
@@ -78,6 +85,7 @@ impl Rules {
             names: program.function("namesAtHand", &[Entity], ENTITIES)?,
             can_name: program.function("canName", &[Entity, Entity], Some(Bool))?,
             remembered: program.function("isRemembered", &[Entity], Some(Bool))?,
+            heeds: program.function("heeds", &[Entity], Some(Bool))?,
             patterns: program.function("patternsAtHand", &[], ENTITIES)?,
             answers: program.function("answersNow", &[], TEXTS)?,
             captive: program.function("isCaptive", &[], Some(Bool))?,
@@ -89,7 +97,7 @@ impl Rules {
     }
 
     /// Those whose results are used.
-    pub fn questions(&self) -> [FunctionId; 13] {
+    pub fn questions(&self) -> [FunctionId; 14] {
         [
             self.make_move,
             self.type_line,
@@ -97,6 +105,7 @@ impl Rules {
             self.names,
             self.can_name,
             self.remembered,
+            self.heeds,
             self.patterns,
             self.answers,
             self.captive,
@@ -145,7 +154,9 @@ impl Story {
         let is_landmark = |&at: &usize| {
             code.is_authored(at) && code.callee(at).is_some_and(|it| notable_calls.contains(&it))
         };
-        Ok(Story {
+        let (sieves, forms) = (Sieves::find(&code)?, Form::all(&mut machine)?);
+Ok(Story {
+repertoire: Repertoire::new(&mut machine, &sieves, &forms, things.clone()),
             rules: Rules::find(&program)?,
             aids: Aids {
                 affinity: program.function("affinity", &[Entity, Entity], Some(Int))?,
@@ -154,7 +165,7 @@ impl Story {
                 exit_source: program.function("exitSource", &[Entity, Entity], Some(Text))?,
                 timer_source: program.function("timerSource", &[Entity], Some(Text))?,
             },
-            forms: Form::all(&mut machine)?,
+            forms,
             action: (record, fields),
             player: program.global("player", Entity)?,
             rooms: entities("Room")?,
@@ -162,6 +173,8 @@ impl Story {
             invariants: entities("Invariant")?,
             strange_word: machine.text(program.constant("strangeWord", Text)?).into(),
             bookkeeping: bookkeeping.filter_map(read).collect(),
+owed: program.global("owed", Int)?,
+sieves,
             landmarks: (0..code.image().code.len()).filter(is_landmark).collect(),
             mentioned_numbers: mentions.numbers.into_iter().collect(),
             things,

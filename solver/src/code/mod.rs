@@ -1,6 +1,7 @@
 //! What can be told from a story's code without running it.
 
 pub mod access;
+pub mod counters;
 mod liveness;
 pub mod mentions;
 pub mod slice;
@@ -28,6 +29,7 @@ pub struct Code {
     methods: Vec<Vec<Callee>>,
     /// For each method, the functions that it may choose.
     choices: Vec<Vec<FunctionId>>,
+    readers: FxHashMap<Class, Vec<usize>>,
     writers: FxHashMap<Class, Vec<usize>>,
 }
 
@@ -54,6 +56,7 @@ impl Code {
             callers: vec![Vec::new(); image.functions.len() + image.methods.len()],
             methods: vec![Vec::new(); image.functions.len()],
             choices: Vec::new(),
+            readers: FxHashMap::default(),
             writers: FxHashMap::default(),
             program: program.clone(),
         };
@@ -74,8 +77,11 @@ impl Code {
             for at in code.span(function) {
                 if let Some(callee) = code.callee(at) {
                     code.callers[callee].push(function);
-                } else if let Some(Touch::Writes(class)) = code.touch(at) {
-                    code.writers.entry(class).or_default().push(at);
+                }
+                match code.touch(at) {
+                    Some(Touch::Reads(class)) => code.readers.entry(class).or_default().push(at),
+                    Some(Touch::Writes(class)) => code.writers.entry(class).or_default().push(at),
+                    None => {}
                 }
             }
         }
@@ -92,6 +98,16 @@ impl Code {
         match self.image().types[ty as usize] {
             Type::Optional(inner) => self.plain_type(inner),
             plain => plain,
+        }
+    }
+
+    pub fn holds_numbers(&self, class: Class) -> bool {
+        match class {
+            Class::Global(id) => self.plain_type(self.image().globals[id as usize].ty) == Type::Int,
+            Class::Property(id) => {
+                self.plain_type(self.image().properties[id as usize].ty) == Type::Int
+            }
+            _ => class == Class::Clock,
         }
     }
 
@@ -158,6 +174,23 @@ impl Code {
             _ => [a, b, 0, 0, 0, 0, 0, 0, 0],
         };
         Some(Call { result: gives.then_some(result), arguments, count })
+    }
+
+    /// A function, and the methods that may choose it.
+    fn callees(&self, function: FunctionId) -> impl Iterator<Item = Callee> {
+        self.methods[function as usize].iter().copied().chain([function as Callee])
+    }
+
+    /// The instructions that may call a function.
+    fn calls_to(&self, function: FunctionId) -> impl Iterator<Item = usize> {
+        self.callees(function).flat_map(move |callee| {
+            let code = self.callers[callee].iter().flat_map(|&caller| self.span(caller));
+            code.filter(move |&at| self.callee(at) == Some(callee))
+        })
+    }
+
+    pub fn readers(&self, class: Class) -> &[usize] {
+        self.readers.get(&class).map_or(&[], Vec::as_slice)
     }
 
     /// The instructions that change a class of state.

@@ -75,7 +75,7 @@ impl Slice {
 
     /// Makes a function be called whenever it would be in the whole program.
     pub fn keep_calls_to(&mut self, code: &Code, function: FunctionId) {
-        for callee in callees(code, function) {
+        for callee in code.callees(function) {
             if !std::mem::replace(&mut self.summaries[callee].acts, true) {
                 self.stale.extend(&code.callers[callee]);
             }
@@ -98,7 +98,7 @@ impl Slice {
     pub fn close(&mut self, code: &Code) {
         while let Some(function) = self.stale.pop_first() {
             let entry = Analysis::run(code, self, function);
-            for callee in callees(code, function) {
+            for callee in code.callees(function) {
                 let known = self.summaries[callee].entry;
                 if known.union(entry) != known {
                     self.summaries[callee].entry = known.union(entry);
@@ -111,9 +111,4 @@ impl Slice {
             }
         }
     }
-}
-
-/// A function, and the methods that may choose it.
-fn callees(code: &Code, function: FunctionId) -> impl Iterator<Item = Callee> {
-    code.methods[function as usize].iter().copied().chain([function as Callee])
 }

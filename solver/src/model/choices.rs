@@ -44,6 +44,13 @@ impl Effects {
 impl Model<'_> {
     /// The different effects that a command can have.
     pub fn actions(&mut self, breadth: Breadth) -> Result<Vec<Arc<Effect>>, Halt> {
+        match breadth {
+            Breadth::All => Ok(self.answer(Query::Everything)?.effects.clone()),
+            _ => self.list_actions(breadth),
+        }
+    }
+
+    pub(super) fn list_actions(&mut self, breadth: Breadth) -> Result<Vec<Arc<Effect>>, Halt> {
         let (story, player, mut effects) = (self.lens.story, self.player(), Effects::default());
         self.add(
             Query::Deed(Deed { form: BARE_LINE, actor: player, things: [NONE; 3] }),
@@ -64,8 +71,12 @@ impl Model<'_> {
         }
         let hearers = names.iter().filter(|&&it| story.people[it as usize] && it != player);
         for &hearer in hearers.filter(|_| breadth > Breadth::Likely) {
+            let breadth = match breadth {
+                _ if self.answer(Query::Heeds(hearer))?.values.is_empty() => Breadth::Bare,
+                Breadth::All => breadth,
+                _ => Breadth::Likely,
+            };
             let names = self.names(hearer, breadth)?;
-            let breadth = if breadth == Breadth::All { breadth } else { Breadth::Likely };
             self.add_verbs(hearer, &names, breadth, &mut effects)?;
         }
         Ok(effects.all)

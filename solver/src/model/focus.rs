@@ -4,7 +4,7 @@
 //! widens and the search starts again, so a search that finishes has read nothing that it left out.
 
 use std::collections::BTreeSet;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use advc_vm::Fault;
 use advc_vm::image::{Effect, FunctionId, Op, Value};
@@ -12,8 +12,9 @@ use advc_vm::image::{Effect, FunctionId, Op, Value};
 use super::values::Values;
 use super::variables::{Var, Variables};
 use crate::Doubt;
-use crate::budget::{Halt, Shortage};
+use crate::budget::{Fuel, Halt, Shortage};
 use crate::code::access::{Class, Touch};
+use crate::code::counters;
 use crate::code::mentions::entries;
 use crate::code::slice::Slice;
 use crate::story::Story;
@@ -32,9 +33,11 @@ pub enum Luck {
 pub enum Need {
     Class(Class),
     Variable(Class, Value),
+    /// A truth that is read and changed, but may make no difference to anything else.
+    Loose(Class, Value),
     /// A timer that changes nothing, but whose turns are read.
     Timer(Value),
-    /// Turns count, so it matters whether a refused command changed anything and so cost one.
+    /// Turns count, since a timer that matters has been started or the clock has been read.
     Time,
     /// Any change to this class, since it could be what makes a refused command cost a turn.
     Changes(Class),
@@ -44,8 +47,9 @@ pub struct Focus<'a> {
     story: &'a Story,
     luck: Luck,
     needs: BTreeSet<Need>,
-    /// The code for all that is followed, other than the bookkeeping.
-    core: Slice,
+    is_partial: bool,
+ /// The code for all that is followed, other than the bookkeeping.
+ core: Slice,
 }
 
 /// What the tracer does at one instruction.
@@ -67,7 +71,9 @@ pub enum Duty {
     Write(Var),
     /// It reads a class that is not followed.
     Miss,
-    /// It touches the tree, the timers or the tallies.
+    /// It calls a function that looks through contents only for certain things.
+ Seek,
+ /// It touches the tree, the timers or the tallies.
     Special,
 }
 
@@ -75,22 +81,45 @@ pub enum Duty {
 pub struct Lens<'a> {
     pub story: &'a Story,
     pub luck: Luck,
+ /// Runs start from states that are known only in part. Nothing then keeps the books.
+ pub is_partial: bool,
     pub stations: Vec<Station>,
     pub variables: Variables,
     pub values: Values,
     needs: BTreeSet<Need>,
     /// For each entity, whether it is a timer that matters, if it is a timer.
     pub live_timers: Vec<bool>,
-    doubts: Mutex<BTreeSet<Doubt>>,
+    pub fuel: OnceLock<Fuel>,
+doubts: Mutex<BTreeSet<Doubt>>,
     /// The first fault at each line.
     faults: Mutex<Vec<Fault>>,
 }
 
 impl<'a> Focus<'a> {
     pub fn new(story: &'a Story, luck: Luck) -> Focus<'a> {
-        let (code, image) = (&story.code, story.code.image());
-        let mut core = Slice::new(code);
-        for function in story.rules.questions() {
+ Focus::asking(story, luck, story.rules.questions().into(), false)
+ }
+
+ pub fn partial(story: &'a Story) -> Focus<'a> {
+ let questions = story.rules.questions().into_iter().chain(story.sieves.questions());
+ let mut focus = Focus::asking(story, Luck::Any, questions.collect(), true);
+focus.widen([Need::Class(Class::Global(story.sieves.may_matter))]);
+while std::env::var("LAZY").is_err() {
+    let code = &story.code;
+    let read = (0..code.image().code.len()).filter(|&at| focus.core.is_needed(at)).filter_map(|at| match code.touch(at)? {
+        Touch::Reads(class) if class < Class::Holders && class != Class::Global(story.owed) && !code.writers(class).is_empty() => Some(Need::Class(class)),
+        _ => None,
+    });
+    let new: Vec<_> = read.filter(|need| !focus.needs.contains(need)).collect();
+    if new.is_empty() { break }
+    focus.widen(new);
+}
+crate::trace(|| format!("{:?}", focus.needs.iter().map(|n| if let Need::Class(c) = n { crate::class_name(story, *c) } else { String::new() }).collect::<Vec<_>>()));
+focus
+ }
+
+ fn asking(story: &'a Story, luck: Luck, questions: Vec<FunctionId>, is_partial: bool) -> Focus<'a> {
+ let (code, image) = (&story.code, story.code.image()); let mut core = Slice::new(code); for function in questions {
             core.want_result(code, function as usize);
         }
         let faults = (0..image.code.len())
@@ -99,10 +128,10 @@ impl<'a> Focus<'a> {
         for at in faults.chain(checks).chain(story.landmarks.iter().copied()) {
             core.keep_for_effect(code, at);
         }
-        let mut focus = Focus { story, luck, needs: BTreeSet::new(), core };
+        let mut focus = Focus { story, luck, is_partial, needs: BTreeSet::new(), core };
         focus.widen([Class::Holders, Class::Timers, Class::Global(story.player)].map(Need::Class));
-        if luck != Luck::Any {
-            // Starting again costs a search for a win more than following too much does.
+        if luck != Luck::Any || is_partial {
+ // Starting again costs these searches more than following too much does.
             let authored = (0..image.code.len()).filter(|&at| code.is_authored(at));
             let read = authored.filter(|&at| focus.core.is_needed(at)).filter_map(|at| match code
                 .touch(at)?
@@ -122,8 +151,8 @@ impl<'a> Focus<'a> {
                 Need::Class(class) if !self.story.bookkeeping.contains(&class) => {
                     code.writers(class).iter().for_each(|&at| self.core.keep_for_effect(code, at));
                 }
-                // The tracer must see each of the story's handlers that could change anything.
-                Need::Time => {
+                // A refused command costs a turn if it changed anything, so the tracer must see each handler that could.
+                Need::Time if self.luck == Luck::Any && !self.is_partial => {
                     for (id, function) in (0 as FunctionId..).zip(&code.image().functions) {
                         let acts = function.effect == Effect::Changes && function.result.is_some();
                         if acts && code.is_authored(code.span(id).start) {
@@ -145,7 +174,7 @@ impl<'a> Focus<'a> {
         loop {
             match search(&self.lens()) {
                 Ok(found) => return Ok(found),
-                Err(Halt::Needs(needs)) => self.widen(needs),
+                Err(Halt::Needs(needs)) => { crate::trace(|| format!("needs {:?}", needs.iter().map(|n| match *n { Need::Class(c) => crate::class_name(self.story, c), Need::Loose(c, e) | Need::Variable(c, e) => format!("{}:{e}", crate::class_name(self.story, c)), n => format!("{n:?}") }).collect::<BTreeSet<_>>())); self.widen(needs) }
                 Err(Halt::Short(shortage)) => return Err(shortage),
             }
         }
@@ -159,36 +188,27 @@ impl<'a> Focus<'a> {
                 .filter_map(|need| if let Need::Class(class) = *need { Some(class) } else { None })
         };
         let mut slice = self.core.clone();
-        let books = classes().filter(|class| story.bookkeeping.contains(class));
+        let books = classes().filter(|class| story.bookkeeping.contains(class) && !self.is_partial);
         books.flat_map(|class| code.writers(class)).for_each(|&at| slice.keep_for_effect(code, at));
         slice.close(code);
 
         let values = Values::default();
-        let variables = Variables::new(story, classes(), &values);
+        let mut variables = Variables::new(story, classes(), &values);
         let mut live_timers = vec![false; code.image().entities.len()];
         for (entity, function) in code.image().methods.iter().flat_map(|it| entries(&it.functions))
         {
             live_timers[entity as usize] |= function >= 0 && slice.acts(function as usize);
         }
-        let is_eager = |class| self.luck != Luck::Any && !story.bookkeeping.contains(&class);
         for &need in &self.needs {
-            let kept = match need {
-                Need::Class(class) if is_eager(class) || matches!(class, Class::Global(_)) => {
-                    variables.span(class)
-                }
-                Need::Changes(class) => variables.span(class),
-                Need::Variable(class, _) if self.luck != Luck::Any => variables.span(class),
-                Need::Variable(class, entity) => {
-                    let var = variables.offset(class).unwrap_or(0).wrapping_add(entity as Var);
-                    var..var + 1
-                }
-                Need::Timer(timer) => {
-                    live_timers[timer as usize] = true;
-                    continue;
-                }
-                Need::Class(_) | Need::Time => continue,
-            };
-            kept.for_each(|var| _ = variables.keep(var));
+            if let Need::Timer(timer) = need {
+                live_timers[timer as usize] = true;
+            }
+            self.settle_variables(need, &mut variables);
+        }
+        for class in classes().filter(|&class| code.holds_numbers(class)) {
+            let range =
+                counters::range(code, &slice, class, self.needs.contains(&Need::Changes(class)));
+            variables.counters.extend(range.map(|range| (variables.span(class), range)));
         }
         let station = |at| Station {
             next: slice.next(at),
@@ -198,9 +218,9 @@ impl<'a> Focus<'a> {
         Lens {
             stations: (0..code.image().code.len()).map(station).collect(),
             needs: self.needs.clone(),
-            doubts: Mutex::default(),
+            fuel: OnceLock::new(), doubts: Mutex::default(),
             faults: Mutex::default(),
-            luck: self.luck,
+            luck: self.luck, is_partial: self.is_partial,
             story,
             variables,
             values,
@@ -208,14 +228,35 @@ impl<'a> Focus<'a> {
         }
     }
 
+    fn settle_variables(&self, need: Need, variables: &mut Variables) {
+        let is_seeded = self.luck != Luck::Any;
+        let one = |class, entity| variables.offset(class).unwrap_or(0).wrapping_add(entity as Var);
+        let class = match need {
+            Need::Class(class @ Class::Global(_)) | Need::Changes(class) => class,
+            Need::Class(class) if self.is_partial => class,
+ Need::Class(class) if is_seeded && !self.story.bookkeeping.contains(&class) => class,
+            Need::Variable(class, _) | Need::Loose(class, _) if is_seeded => class,
+            Need::Variable(class, entity) => return variables.keep(one(class, entity)),
+            Need::Loose(class, entity) => return variables.loosen(one(class, entity)),
+            Need::Class(_) | Need::Timer(_) | Need::Time => return,
+        };
+        variables.span(class).for_each(|var| variables.keep(var));
+    }
+
     fn duty(&self, at: usize, variables: &Variables) -> Duty {
         let is_followed = |class| self.needs.contains(&Need::Class(class));
         match self.story.code.touch(at) {
-            None => Duty::None,
-            Some(Touch::Reads(class @ (Class::Clock | Class::Said))) if !is_followed(class) => {
+            None if self.is_partial && self.story.code.callee(at).is_some_and(|callee| self.story.sieves.seekers.contains_key(&callee)) => Duty::Seek,
+ None => Duty::None, Some(Touch::Reads(class @ (Class::Clock | Class::Said))) if !is_followed(class) => {
                 Duty::Miss
             }
             Some(Touch::Reads(Class::Said) | Touch::Writes(Class::Said)) => Duty::None,
+            // Until turns count, what a command costs is forgotten, and so no time passes.
+            Some(Touch::Reads(class) | Touch::Writes(class))
+                if Class::Global(self.story.owed) == class && !self.needs.contains(&Need::Time) =>
+            {
+                Duty::None
+            }
             Some(Touch::Reads(class) | Touch::Writes(class)) if class >= Class::Holders => {
                 Duty::Special
             }
@@ -235,8 +276,17 @@ impl<'a> Focus<'a> {
 }
 
 impl Lens<'_> {
-    pub fn meets(&self, need: Need) -> bool {
+    pub fn run_on(&self, fuel: &Fuel) { self.fuel.get_or_init(|| fuel.clone()); }
+
+pub fn meets(&self, need: Need) -> bool {
         self.needs.contains(&need)
+    }
+
+    /// What must be followed now that a variable has been both read and changed.
+    pub fn remedy(&self, var: Var, may_be_loose: bool) -> Option<Need> {
+        let (class, entity) = self.variables.name(var)?;
+        let is_loose = may_be_loose && self.variables.is_truth(var);
+        Some(if is_loose { Need::Loose(class, entity) } else { Need::Variable(class, entity) })
     }
 
     pub fn doubts(&self) -> Vec<Doubt> {

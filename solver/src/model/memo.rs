@@ -51,16 +51,18 @@ impl<Key: Hash + Eq, Found> Memo<Key, Found> {
         if value == node.value { Some(node.next) } else { self.branches.get(&(at, value)).copied() }
     }
 
-    pub fn get(&self, key: &Key, view: &View) -> Option<&Found> {
+    /// `visit` is shown each variable that is tested.
+    pub fn get(&self, key: &Key, view: &View, mut visit: impl FnMut(Var)) -> Option<&Found> {
         let mut at = *self.roots.get(key)?;
         while self.nodes[at as usize].var != LEAF {
+            visit(self.nodes[at as usize].var);
             at = self.child(at, view)?;
         }
         Some(&self.results[self.nodes[at as usize].next as usize])
     }
 
     /// Adds a result that `get` has just failed to find.
-    pub fn insert(&mut self, key: Key, view: &View, reads: &mut Vec<Var>, found: Found) {
+    pub fn insert(&mut self, key: Key, view: &View, reads: &[Var], found: Found) {
         if self.nodes.len() > MOST_NODES {
             *self = Memo::new(self.tested.len());
         }
@@ -71,7 +73,8 @@ impl<Key: Hash + Eq, Found> Memo<Key, Found> {
             (last, at) = (Some(node), self.child(node, view));
         }
         let now = self.insertions;
-        reads.retain(|&var| std::mem::replace(&mut self.tested[var as usize], now) != now);
+        let is_new = |var: &&Var| std::mem::replace(&mut self.tested[**var as usize], now) != now;
+        let reads: Vec<_> = reads.iter().filter(is_new).copied().collect();
         if reads.len() > MOST_READS {
             return;
         }

@@ -3,6 +3,7 @@
 mod choices;
 pub mod focus;
 mod memo;
+mod probes;
 mod queries;
 mod runner;
 pub mod state;
@@ -16,7 +17,8 @@ use std::sync::Arc;
 use advc_vm::game::Ending;
 use advc_vm::image::{FunctionId, NONE, Value};
 pub use choices::Breadth;
-pub use runner::{Effect, Write};
+pub use probes::{Probe, Seeking};
+pub use runner::{Effect, Task, Write};
 use rustc_hash::FxHashMap;
 
 use self::focus::Lens;
@@ -26,6 +28,11 @@ use self::runner::Runner;
 use self::state::{Hash, State, View};
 use crate::budget::{Deadline, Halt};
 use crate::code::access::Class;
+use crate::moves::Move;
+
+/// What a look in the memo costs, in instructions, and how much work is done between visits to the shared fuel.
+const LOOKUP_WORK: i64 = 20;
+const UNBILLED_WORK: i64 = 50_000;
 
 /// One command, and the end of the turn after it.
 #[derive(Clone)]
@@ -66,10 +73,11 @@ pub struct Model<'a> {
     pub lens: &'a Lens<'a>,
     pub view: View<'a>,
     pub deadline: Deadline,
-    runner: Runner<'a>,
+    pub runner: Runner<'a>,
     memo: Memo<Query, Arc<Answer>>,
     affinities: FxHashMap<[Value; 2], Value>,
     player: variables::Var,
+    is_working: bool,
 }
 
 impl<'a> Model<'a> {
@@ -81,6 +89,7 @@ impl<'a> Model<'a> {
             runner: Runner::new(lens),
             memo: Memo::new(lens.variables.initial.len()),
             affinities: FxHashMap::default(),
+            is_working: false,
             player: lens.variables.span(Class::Global(lens.story.player)).start,
         }
     }
@@ -97,15 +106,28 @@ impl<'a> Model<'a> {
         self.view.outwards(self.player()).last().unwrap_or(NONE)
     }
 
+    /// One answer may be made of others, and then depends on all that they read.
     fn answer(&mut self, query: Query) -> Result<Arc<Answer>, Halt> {
-        if let Some(answer) = self.memo.get(&query, &self.view) {
+        self.runner.work += LOOKUP_WORK;
+ if self.runner.work > UNBILLED_WORK && let Some(fuel) = self.lens.fuel.get() { fuel.burn(std::mem::take(&mut self.runner.work))?; }
+ let (is_inner, reads) = (self.is_working, &mut self.runner.reads);
+        if let Some(answer) =
+            self.memo.get(&query, &self.view, |var| reads.extend(is_inner.then_some(var)))
+        {
             return Ok(answer.clone());
         }
         self.deadline.check()?;
-        self.runner.reads.clear();
-        let answer = Arc::new(self.work_out(&query)?);
-        self.memo.insert(query, &self.view, &mut self.runner.reads, answer.clone());
-        Ok(answer)
+        let start = if is_inner { reads.len() } else { 0 };
+        reads.truncate(start);
+        self.is_working = true;
+        let answer = self.work_out(&query).map(Arc::new);
+        self.is_working = is_inner;
+        // Needs are gathered from a whole answer, so that the search starts again less often.
+        if !is_inner && !self.runner.tracer.needs.is_empty() {
+            return Err(Halt::Needs(std::mem::take(&mut self.runner.tracer.needs)));
+        }
+        self.memo.insert(query, &self.view, &self.runner.reads[start..], answer.clone()?);
+        answer
     }
 
     /// The list that one of the library's functions gives.
@@ -162,7 +184,10 @@ impl<'a> Model<'a> {
 
     /// The steps that a step's command would lead to from here. There are none if it cannot be typed.
     pub fn repeat(&mut self, step: &Step) -> Result<Vec<Step>, Halt> {
-        let Some(made) = &step.action.by else { return self.beginnings() };
+        match &step.action.by { Some(made) => self.make(made), None => self.beginnings() }
+    }
+
+    pub fn make(&mut self, made: &Arc<Move>) -> Result<Vec<Step>, Halt> {
         let mut steps = Vec::new();
         if self.can_type(made.deed)? {
             for action in &self.answer(Query::Move(made.clone()))?.effects {
@@ -179,6 +204,12 @@ impl<'a> Model<'a> {
     pub fn take(&mut self, step: &Step) {
         self.apply(&step.action);
         self.apply(&step.turn);
+    }
+
+    /// Goes back to the beginning, and takes some steps.
+    pub fn go(&mut self, steps: &[Step]) {
+        self.view.revert(0);
+        steps.iter().for_each(|step| self.take(step));
     }
 
     /// The state that a step leads to.

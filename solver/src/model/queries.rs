@@ -6,9 +6,9 @@ use std::sync::Arc;
 use advc_vm::image::{FunctionId, NONE, Value};
 use rustc_hash::FxHashSet;
 
-use super::Model;
 use super::runner::{Effect, Task};
 use super::typed::Slot;
+use super::{Breadth, Model};
 use crate::budget::Halt;
 use crate::moves::{BARE_LINE, Deed, Given, Move, Sort};
 use crate::{Doubt, DoubtKind};
@@ -29,6 +29,10 @@ pub enum Query {
     /// One form, with every value.
     Deed(Deed),
     Move(Arc<Move>),
+    /// Whether someone might take some order.
+    Heeds(Value),
+    /// Every command. Many states look alike from where the player stands.
+    Everything,
 }
 
 #[derive(Default)]
@@ -56,23 +60,26 @@ impl Model<'_> {
             Query::CloseTurn => Task::CloseTurn,
             Query::Move(made) => Task::Make(made),
             &Query::Ask(function, arguments) => {
-                answer.values = self.runner.ask(&self.view, function, arguments)?;
+                answer.values = self.runner.ask(&mut self.view, function, &arguments); return Ok(answer);
+            }
+&Query::Heeds(who) => { answer.values.extend(self.may_heed(who).then_some(who)); return Ok(answer); }
+            Query::Everything => {
+                answer.effects = self.list_actions(Breadth::All)?;
                 return Ok(answer);
             }
             &Query::Deed(deed) => {
-                self.try_values(deed)?.into_iter().for_each(|it| merge(&mut answer.effects, it));
+                self.try_values(deed).into_iter().for_each(|it| merge(&mut answer.effects, it));
                 return Ok(answer);
             }
-            &Query::Verbs { actor, things } => return self.try_verbs(actor, things),
+            &Query::Verbs { actor, things } => return Ok(self.try_verbs(actor, things)),
         };
         let mut met = FxHashSet::default();
-        self.runner.perform(&self.view, task, |effect, _| {
-            answer.effects.extend(effect.filter(|it| met.insert(it.key)).map(Arc::new));
-        })?;
+        let effects = self.runner.perform(&mut self.view, task, |_| {}).into_iter();
+        answer.effects.extend(effects.filter(|it| met.insert(it.key)).map(Arc::new));
         Ok(answer)
     }
 
-    fn try_verbs(&mut self, actor: Value, things: [Value; 3]) -> Result<Answer, Halt> {
+    fn try_verbs(&mut self, actor: Value, things: [Value; 3]) -> Answer {
         let (lens, mut answer) = (self.lens, Answer::default());
         let arity = things.iter().filter(|&&thing| thing != NONE).count();
         for (index, form) in (0..).zip(&lens.story.forms).skip(1) {
@@ -80,11 +87,11 @@ impl Model<'_> {
                 continue;
             }
             let deed = Deed { form: index, actor, things: form.cast(things) };
-            if !self.fits(deed) {
+            if !lens.story.repertoire.could_matter(deed) || !self.fits(deed) {
                 continue;
             }
             let before = self.runner.reads.len();
-            let effects = self.try_values(deed)?;
+            let effects = self.try_values(deed);
             if self.runner.reads[before..].iter().any(|&var| lens.variables.is_contents(var)) {
                 self.runner.reads.truncate(before);
                 answer.apart.push(deed);
@@ -92,11 +99,11 @@ impl Model<'_> {
                 effects.into_iter().for_each(|effect| merge(&mut answer.effects, effect));
             }
         }
-        Ok(answer)
+        answer
     }
 
     /// Whether a deed's things are of the kinds that its form asks for.
-    pub(super) fn fits(&self, deed: Deed) -> bool {
+    pub fn fits(&self, deed: Deed) -> bool {
         let kinds = self.lens.story.forms[deed.form as usize].kinds.into_iter().zip(deed.things);
         kinds.into_iter().all(|(kind, thing)| {
             kind.is_none_or(|kind| self.lens.story.program().is_a(thing, kind))
@@ -104,39 +111,52 @@ impl Model<'_> {
     }
 
     /// The values to start from in a slot.
-    fn first_values(&mut self, deed: Deed, sort: Sort) -> Result<Vec<Given>, Halt> {
+    fn first_values(&mut self, deed: Deed, sort: Sort) -> Vec<Given> {
         let (story, values) = (self.lens.story, &self.lens.values);
-        let mut ask = |function, arguments| self.runner.ask(&self.view, function, arguments);
+        let mut ask =
+            |function, arguments: [Value; 2]| self.runner.ask(&mut self.view, function, &arguments).into_iter();
         let text = |number| values.text(number).to_string();
-        Ok(match sort {
+        match sort {
             Sort::Way => story.directions.clone().map(Given::Way).collect(),
-            Sort::Number => {
-                ask(story.rules.numbers, [NONE; 2])?.into_iter().map(Given::Number).collect()
-            }
+            Sort::Number => ask(story.rules.numbers, [NONE; 2]).map(Given::Number).collect(),
             Sort::Text => {
                 let about = [story.forms[deed.form as usize].verb, deed.things[0]];
                 let mut texts: Vec<_> =
-                    ask(story.rules.words, about)?.into_iter().map(text).map(Given::Text).collect();
+                    ask(story.rules.words, about).map(text).map(Given::Text).collect();
                 if deed.form == BARE_LINE {
-                    texts.extend(
-                        ask(story.rules.answers, [NONE; 2])?
-                            .into_iter()
-                            .map(text)
-                            .map(Given::Answer),
-                    );
+                    texts.extend(ask(story.rules.answers, [NONE; 2]).map(text).map(Given::Answer));
                 }
                 texts.push(Given::Text(story.strange_word.clone()));
                 texts
+            }
+        }
+    }
+
+    /// Whether someone might take some order.
+    pub fn may_heed(&mut self, who: Value) -> bool {
+        let heeds = self.runner.ask(&mut self.view, self.lens.story.rules.heeds, &[who]) == [1];
+        heeds || !self.runner.tracer.marks.is_empty()
+    }
+
+    /// Makes a move that has no number or text to vary.
+    pub fn try_move(&mut self, made: &Arc<Move>) -> Vec<Effect> {
+        let lens = self.lens;
+        self.runner.perform(&mut self.view, Task::Make(made), |tracer| {
+            for &(_, at) in &tracer.typed.escaped {
+                lens.doubt(Doubt::at(DoubtKind::Text, &lens.story.code, at));
             }
         })
     }
 
     /// Does a deed with every value that could make a difference, as far as that can be told.
-    fn try_values(&mut self, deed: Deed) -> Result<Vec<Effect>, Halt> {
+    pub fn try_values(&mut self, deed: Deed) -> Vec<Effect> {
         let story = self.lens.story;
+        let slots = &story.forms[deed.form as usize].values;
+        if slots.is_empty() {
+return self.try_move(&Arc::new(Move { deed, values: Vec::new() })); }
         let mut tuples = vec![Vec::new()];
-        for &(sort, _) in &story.forms[deed.form as usize].values {
-            let values = self.first_values(deed, sort)?;
+        for &(sort, _) in slots {
+            let values = self.first_values(deed, sort);
             let longer = |tuple: &Vec<Given>| {
                 values
                     .iter()
@@ -148,19 +168,19 @@ impl Model<'_> {
         let mut trial = Trial { suggested: tuples.into(), ..Trial::default() };
         while let Some((values, is_guess)) = trial.next() {
             let made = Arc::new(Move { deed, values });
-            self.runner.perform(&self.view, Task::Make(&made), |effect, tracer| {
-                trial.effects.extend(effect.map(|effect| (effect, is_guess)));
+            let effects = self.runner.perform(&mut self.view, Task::Make(&made), |tracer| {
                 for (slot, given) in &tracer.typed.suggested {
                     trial.suggested.push_back(varied(&made.values, *slot, given.clone()));
                 }
                 for &(slot, at) in &tracer.typed.escaped {
                     trial.escape(&made.values, slot, at, &story.mentioned_numbers);
                 }
-            })?;
+            });
+            trial.effects.extend(effects.into_iter().map(|effect| (effect, is_guess)));
         }
         let (doubts, effects) = trial.finish();
         doubts.into_iter().for_each(|(kind, at)| self.lens.doubt(Doubt::at(kind, &story.code, at)));
-        Ok(effects)
+        effects
     }
 }
 
@@ -186,7 +206,7 @@ impl Trial {
                 None if self.neighbours_tried < MOST_TYPED => (self.neighbours.pop_front()?, true),
                 None => return None,
             };
-            if values.is_empty() || self.tried.insert(values.clone()) {
+            if self.tried.insert(values.clone()) {
                 self.neighbours_tried += usize::from(is_guess);
                 return Some((values, is_guess));
             }

@@ -2,22 +2,23 @@
 
 use std::sync::Arc;
 
-use advc_vm::image::{Effect as Power, FunctionId, NONE, Value};
+use advc_vm::image::{Effect as Power, FunctionId, NONE, Type, Value};
 use advc_vm::{Machine, Place};
 use rustc_hash::FxHashSet;
 
 use super::focus::{Lens, Luck, Need};
-use super::state::{State, View, fingerprint, scramble};
+use super::state::{View, fingerprint, scramble};
 use super::tracer::Tracer;
 use super::typed::WHOLE_LINE;
-use super::variables::{CLOCK, TALLIES, TIMERS, Var};
-use crate::budget::Halt;
+use super::variables::{Access, CLOCK, TALLIES, TIMERS, Var};
 use crate::code::access::Class;
 use crate::moves::{BARE_LINE, Given, Move, Sort};
 use crate::{Doubt, DoubtKind};
 
 /// The most ways that chance can take one command or one turn.
 const MOST_OUTCOMES: usize = 4096;
+/// The most loose truths that one run may read, since each doubles the work.
+const MOST_LOOSE: usize = 6;
 
 #[derive(Clone, Copy)]
 pub struct Write {
@@ -40,6 +41,15 @@ pub struct Effect {
     /// Of moves with the same effect, the one that takes least work is the most direct.
     pub cost: u32,
     pub by_chance: bool,
+    pub closing: Closing,
+}
+
+/// How the turn ends after an effect, short of letting time pass. Only a partial lens works this out.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Closing {
+    pub turns: Value,
+    pub verdict: Option<Value>,
+    pub was_refused: bool,
 }
 
 /// What to run.
@@ -53,10 +63,16 @@ pub enum Task<'a> {
 pub struct Runner<'a> {
     lens: &'a Lens<'a>,
     pub machine: Machine,
-    loaded: State,
+    /// What the machine has in each variable, and the view's changes that led to that.
+    loaded: Vec<Value>,
+    changes: Vec<(Var, [Value; 2])>,
     pub tracer: Tracer<'a>,
     /// All that runs have read since this was last cleared.
     pub reads: Vec<Var>,
+/// The instructions that have been run since this was last cleared.
+pub work: i64,
+/// Moves are made by their verbs alone, to see whether they could matter.
+pub is_sifting: bool,
     /// The story's functions that are known to change nothing unseen.
     cleared: FxHashSet<FunctionId>,
 }
@@ -66,24 +82,19 @@ impl<'a> Runner<'a> {
         let seed = if let Luck::Seeded(seed) = lens.luck { seed } else { 0 };
         let (machine, tracer) =
             (Machine::new(lens.story.program().clone(), seed), Tracer::new(lens));
-        let (loaded, reads, cleared) = Default::default();
-        Runner { lens, machine, loaded, tracer, reads, cleared }
+        let (changes, reads, cleared) = Default::default();
+ Runner { lens, machine, work: 0, is_sifting: false, loaded: lens.variables.initial.clone(), changes, tracer, reads, cleared }
     }
 
     /// Puts the machine in the view's state.
     fn load(&mut self, view: &View) {
-        if self.loaded.hash == view.hash() {
-            return;
-        }
         let Lens { variables, values, story, .. } = self.lens;
-        let old = std::mem::replace(&mut self.loaded, view.state());
-        let was = |var| match old.differences.binary_search_by_key(&var, |it| it.0) {
-            Ok(at) => old.differences[at].1,
-            Err(_) => variables.initial[var as usize],
-        };
-        let either = old.differences.iter().chain(&self.loaded.differences).map(|it| it.0);
-        let changed: Vec<_> =
-            either.filter(|&var| var >= CLOCK && was(var) != view.get(var)).collect();
+        let before = [TIMERS, TALLIES, CLOCK].map(|var| self.loaded[var as usize]);
+        let was = |var: Var| before[var as usize];
+        let mut changed = view.catch_up(&mut self.changes);
+        changed.retain(|&var| {
+            std::mem::replace(&mut self.loaded[var as usize], view.get(var)) != view.get(var) && var >= CLOCK
+        });
         // Otherwise a thing could be inside itself halfway through.
         let moved = changed.iter().filter_map(|&var| variables.held(var));
         moved.for_each(|thing| self.machine.put(Place::Holder(thing), NONE));
@@ -116,71 +127,132 @@ impl<'a> Runner<'a> {
         view: &View,
         call: impl FnOnce(&mut Self) -> (FunctionId, Vec<Value>),
         look: impl FnOnce(&mut Self, Value) -> T,
-    ) -> Result<Option<T>, Halt> {
+    ) -> Option<T> {
         self.load(view);
         let mark = self.machine.begin_turn();
         self.tracer.begin_run();
         let (function, arguments) = call(self);
-        let seen = match self.machine.call_observed(function, &arguments, &mut self.tracer) {
-            Ok(result) => Some(look(self, result)),
-            Err(fault) => {
-                self.lens.note_fault(fault);
-                None
-            }
-        };
+        let result = self.machine.call_observed(function, &arguments, &mut self.tracer);
+        let seen =
+            result.map(|result| look(self, result)).map_err(|fault| self.lens.note_fault(fault));
         self.machine.rollback(mark);
-        self.reads.extend(&self.tracer.reads);
-        match self.tracer.needs.is_empty() {
-            true => Ok(seen),
-            false => Err(Halt::Needs(std::mem::take(&mut self.tracer.needs))),
+        self.reads.extend(&self.tracer.reads); self.work += i64::from(self.tracer.cost);
+        seen.ok()
+    }
+
+    /// Checks that some work would come to the same with other values of the loose truths that it has just read.
+    fn check_loose(
+        &mut self,
+        view: &mut View,
+        settled: &mut Vec<Var>,
+        expected: u64,
+        work: &mut impl FnMut(&mut Self, &View) -> u64,
+    ) {
+        let before = settled.len();
+        for var in std::mem::take(&mut self.tracer.loose) {
+            if settled.contains(&var) || !self.tracer.needs.is_empty() {
+                continue;
+            }
+            settled.push(var);
+            let mark = view.mark();
+            view.set(var, 1 - view.get(var));
+            if settled.len() <= MOST_LOOSE && work(self, view) == expected {
+                self.check_loose(view, settled, expected, work);
+            } else {
+                self.tracer.needs.extend(self.lens.remedy(var, false));
+            }
+            view.revert(mark);
         }
+        self.tracer.loose.clear();
+        settled.truncate(before);
     }
 
     /// Puts a question to the library. A result that is not a list is given as a list of one.
     pub fn ask(
         &mut self,
-        view: &View,
+        view: &mut View,
         function: FunctionId,
-        arguments: [Value; 2],
-    ) -> Result<Vec<Value>, Halt> {
+        arguments: &[Value],
+) -> Vec<Value> {
         let (code, values) = (&self.lens.story.code, &self.lens.values);
         let signature = code.image().functions[function as usize];
-        let answer =
-            |runner: &mut Self, result| match signature.result.map(|ty| code.plain_type(ty)) {
-                Some(advc_vm::image::Type::List(element)) => {
-                    let items = runner.machine.items(result).iter();
-                    items.map(|&item| values.freeze(code, &runner.machine, item, element)).collect()
-                }
-                _ => vec![result],
-            };
+        let look = |runner: &mut Self, result| match signature.result.map(|ty| code.plain_type(ty))
+        {
+            Some(Type::List(element)) => {
+                let items = runner.machine.items(result).iter();
+                items.map(|&item| values.freeze(code, &runner.machine, item, element)).collect()
+            }
+            _ => vec![result],
+        };
         let call = |_: &mut Self| (function, arguments[..signature.parameters.into()].to_vec());
-        Ok(self.run(view, call, answer)?.unwrap_or_default())
+        let ask = |runner: &mut Self, view: &View| runner.run(view, call, look).unwrap_or_default();
+        let answer: Vec<_> = ask(self, view);
+        let digest = |answer: &[Value]| {
+            answer.iter().fold(0, |sum, &item| scramble(sum ^ u64::from(item as u32)))
+        };
+        self.check_loose(view, &mut Vec::new(), digest(&answer), &mut |runner, view| {
+            digest(&ask(runner, view))
+        });
+        answer
     }
 
-    /// Does a task once for each way that chance can take it, and shows `visit` each effect.
+    /// Does a task once for each way that chance can take it, and gives the effects. `visit` sees each run.
     pub fn perform(
+        &mut self,
+        view: &mut View,
+        task: Task,
+        mut visit: impl FnMut(&Tracer),
+    ) -> Vec<Effect> {
+        let effects = self.gamble(view, task, &mut visit);
+        if !self.tracer.loose.is_empty() {
+            let expected = self.digest(&effects);
+            self.check_loose(view, &mut Vec::new(), expected, &mut |runner, view| {
+                let effects = runner.gamble(view, task, &mut visit);
+                runner.digest(&effects)
+            });
+        }
+        effects.into_iter().flatten().collect()
+    }
+
+    /// Stands for all that the outcomes do to the state, for the landmarks that they pass, and for any fault.
+    fn digest(&self, effects: &[Option<Effect>]) -> u64 {
+        let is_landmark =
+            |&&mark: &&u32| self.lens.story.landmarks.binary_search(&(mark as usize)).is_ok();
+        let digest = |effect: &Effect| key(&effect.writes, effect.marks.iter().filter(is_landmark));
+        effects.iter().fold(0, |sum, effect| scramble(sum ^ effect.as_ref().map_or(1, digest)))
+    }
+
+    /// An outcome that faults has no effect.
+    fn gamble(
         &mut self,
         view: &View,
         task: Task,
-        mut visit: impl FnMut(Option<Effect>, &Tracer),
-    ) -> Result<(), Halt> {
+        visit: &mut impl FnMut(&Tracer),
+    ) -> Vec<Option<Effect>> {
         self.tracer.script.clear();
         self.tracer.is_beginning = matches!(task, Task::Begin);
-        for count in 1.. {
-            let by = if let Task::Make(by) = task { Some(by) } else { None };
+        let by = if let Task::Make(by) = task { Some(by) } else { None };
+        let mut effects = Vec::new();
+        loop {
             let look = |runner: &mut Self, result| {
-                if by.is_some() && result == 1 {
+                let was_refused = by.is_some() && result == 1;
+                let closing = match runner.lens.is_partial && !runner.is_sifting && !matches!(task, Task::Begin) {
+                    true => runner.close(by.is_some(), was_refused)?,
+                    false => Closing::default(),
+                };
+                if was_refused && !runner.lens.is_partial {
                     runner.weigh_refusal();
                 }
-                runner.effect(view, by.cloned())
+                Some(Effect { closing, ..runner.effect(view, by.cloned()) })
             };
-            visit(self.run(view, |runner| runner.prepare(task), look)?, &self.tracer);
+            effects.push(self.run(view, |runner| runner.prepare(task), look).flatten());
+            visit(&self.tracer);
             let Tracer { script, draws, .. } = &mut self.tracer;
             script.resize(draws.len(), 0);
             let Some(last) = (0..draws.len()).rfind(|&it| script[it] + 1 < draws[it].0) else {
                 break;
             };
-            if count == MOST_OUTCOMES {
+            if effects.len() == MOST_OUTCOMES {
                 self.lens.doubt(Doubt::at(DoubtKind::Chance, &self.lens.story.code, draws[last].1));
                 break;
             }
@@ -188,7 +260,7 @@ impl<'a> Runner<'a> {
             script[last] += 1;
         }
         self.tracer.is_beginning = false;
-        Ok(())
+        effects
     }
 
     fn prepare(&mut self, task: Task) -> (FunctionId, Vec<Value>) {
@@ -227,13 +299,28 @@ impl<'a> Runner<'a> {
         }
         let line = self.machine.new_text(&story.strange_word);
         typed.texts.extend(form.is_command.then_some((line, WHOLE_LINE)));
-        (story.rules.make_move, vec![self.machine.new_record(record, &fields), line])
+        (if self.is_sifting { story.sieves.sift_move } else { story.rules.make_move }, vec![self.machine.new_record(record, &fields), line])
+    }
+
+    /// Ends the turn at no cost, if it is still open. A fault there would take the whole command back.
+    fn close(&mut self, is_open: bool, was_refused: bool) -> Option<Closing> {
+        let story = self.lens.story;
+        let turns = self.machine.get(Place::Global(story.owed));
+        self.machine.put(Place::Global(story.owed), 0);
+        let mut verdict = NONE;
+        if !self.tracer.writes.is_empty() {
+            if is_open {
+                self.machine.call_observed(story.rules.close_turn, &[], &mut self.tracer).ok()?;
+            }
+            verdict = self.machine.call_observed(story.rules.verdict, &[], &mut self.tracer).ok()?;
+        }
+        Some(Closing { turns, verdict: (verdict != NONE).then_some(verdict), was_refused })
     }
 
     /// A refused command costs a turn only if it changed something, even something that nothing reads.
     fn weigh_refusal(&mut self) {
         let code = &self.lens.story.code;
-        if !self.lens.meets(Need::Time) {
+        if !self.lens.meets(Need::Time) || self.lens.luck != Luck::Any {
             return;
         }
         for index in 0..self.tracer.marks.len() {
@@ -254,25 +341,23 @@ impl<'a> Runner<'a> {
     }
 
     fn effect(&mut self, view: &View, by: Option<Arc<Move>>) -> Effect {
-        let variables = &self.lens.variables;
-        let written = self.tracer.writes.iter().map(|&(var, at)| Write {
-            var,
-            old: view.get(var),
-            value: self.now(view, var),
-            at,
-        });
-        let is_change = |it: &Write| it.value != it.old && variables.minds_change(it.var);
-        let writes: Vec<_> = written.filter(is_change).collect();
+        let mut writes = Vec::new();
+        for index in 0..self.tracer.writes.len() {
+            let (var, at) = self.tracer.writes[index];
+            let (old, value) = (view.get(var), self.now(view, var));
+            // In a partial state the old value may be only a stand-in.
+ match (value != old || self.lens.is_partial).then(|| self.lens.variables.change(var)) {
+                Some(Access::Kept) => writes.push(Write { var, old, value, at }),
+                Some(Access::Clash) => self.tracer.needs.extend(self.lens.remedy(var, true)),
+                _ => {}
+            }
+        }
         let mut marks = self.tracer.marks.clone();
         marks.sort_unstable();
         marks.dedup();
-        let parts = writes.iter().map(|write| fingerprint(write.var, write.value) as u64);
-        let key = parts
-            .chain(marks.iter().map(|&mark| scramble(!u64::from(mark))))
-            .fold(0, u64::wrapping_add);
         let by_chance =
             !self.tracer.draws.is_empty() || writes.iter().any(|write| write.var == TALLIES);
-        Effect { by, writes, marks, key, cost: self.tracer.cost, by_chance }
+        Effect { by, key: key(&writes, &marks), writes, marks, cost: self.tracer.cost, by_chance, closing: Closing::default() }
     }
 
     /// The value that a run has left in a variable.
@@ -299,11 +384,18 @@ impl<'a> Runner<'a> {
     }
 }
 
+fn key<'a>(writes: &[Write], marks: impl IntoIterator<Item = &'a u32>) -> u64 {
+    let writes = writes.iter().map(|write| fingerprint(write.var, write.value) as u64);
+    writes
+        .chain(marks.into_iter().map(|&mark| scramble(!u64::from(mark))))
+        .fold(0, u64::wrapping_add)
+}
+
 impl Lens<'_> {
     /// What a machine has in a variable other than the timers and tallies.
     pub fn read(&self, machine: &Machine, var: Var) -> Value {
         let (place, ty) = self.variables.place(var);
-        let value = machine.get(place);
+        let value = self.variables.simplify(var, machine.get(place));
         ty.map_or(value, |ty| self.values.freeze(&self.story.code, machine, value, ty))
     }
 }

@@ -32,8 +32,8 @@ pub struct View<'a> {
     /// A holder's contents are a sum of scrambled numbers, and so need all the bits.
     values: Vec<i64>,
     hash: Hash,
-    /// Each change since the start, with the value before it.
-    changes: Vec<(Var, Value)>,
+    /// Each change since the start, with the values before and after it.
+    changes: Vec<(Var, [Value; 2])>,
 }
 
 impl<'a> View<'a> {
@@ -82,7 +82,7 @@ impl<'a> View<'a> {
 
     pub fn set(&mut self, var: Var, value: Value) {
         let old = self.replace(var, value);
-        self.changes.push((var, old));
+        self.changes.push((var, [old, value]));
     }
 
     /// A point that `revert` can return to.
@@ -92,7 +92,7 @@ impl<'a> View<'a> {
 
     pub fn revert(&mut self, mark: usize) {
         while self.changes.len() > mark
-            && let Some((var, old)) = self.changes.pop()
+            && let Some((var, [old, _])) = self.changes.pop()
         {
             self.replace(var, old);
         }
@@ -103,6 +103,15 @@ impl<'a> View<'a> {
             self.revert(0);
             state.differences.iter().for_each(|&(var, value)| self.set(var, value));
         }
+    }
+
+    /// Brings a copy of the changes up to date, and gives each variable that may differ from when it last was.
+    pub fn catch_up(&self, copy: &mut Vec<(Var, [Value; 2])>) -> Vec<Var> {
+        let shared = copy.iter().zip(&self.changes).take_while(|(old, new)| old == new).count();
+        let news = &self.changes[shared..];
+        let changed = copy.drain(shared..).chain(news.iter().copied()).map(|it| it.0).collect();
+        copy.extend(news);
+        changed
     }
 
     /// Each variable that has been set, as often as it was.

@@ -4,8 +4,9 @@ use advc_vm::image::{NONE, Op, Value};
 use advc_vm::{Moment, Native, Observer};
 
 use super::focus::{Duty, Lens, Luck, Need};
+use super::probes::{Probe, Probes};
 use super::typed::Typed;
-use super::variables::{CLOCK, TALLIES, TIMERS, Var, Variables};
+use super::variables::{Access, CLOCK, TALLIES, TIMERS, Var, Variables};
 use crate::code::access::{Class, Touch};
 
 pub struct Tracer<'a> {
@@ -23,6 +24,8 @@ pub struct Tracer<'a> {
     /// The story's own instructions that ran.
     pub marks: Vec<u32>,
     pub needs: Vec<Need>,
+    /// The loose truths that have been read, in order.
+    pub loose: Vec<Var>,
     pub scheduled: Vec<[Value; 2]>,
     pub tallied: Vec<[Value; 2]>,
     /// The values for the run's first draws. The rest give 0.
@@ -30,6 +33,8 @@ pub struct Tracer<'a> {
     /// The bound and the instruction of each draw.
     pub draws: Vec<(Value, usize)>,
     pub typed: Typed,
+ /// Under a partial lens, what runs have asked of the state since this was last cleared.
+ pub probes: Probes,
     pub cost: u32,
 }
 
@@ -45,11 +50,12 @@ impl<'a> Tracer<'a> {
             writes: Vec::new(),
             marks: Vec::new(),
             needs: Vec::new(),
+            loose: Vec::new(),
             scheduled: Vec::new(),
             tallied: Vec::new(),
             script: Vec::new(),
             draws: Vec::new(),
-            typed: Typed::default(),
+            typed: Typed::default(), probes: Probes::default(),
             cost: 0,
         }
     }
@@ -77,11 +83,31 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn read(&mut self, var: Var) {
+    fn probe(&mut self, var: Var, probe: Probe) {
+        if self.lens.is_partial && self.stamps[var as usize][1] != self.run {
+            self.probes.add(probe);
+        }
         self.meet(var);
-        if self.stamps[var as usize][1] != self.run && !self.lens.variables.keep(var) {
-            let name = self.lens.variables.name(var);
-            self.needs.extend(name.map(|(class, entity)| Need::Variable(class, entity)));
+    }
+
+    fn consult(&mut self, var: Var) {
+        self.probe(var, Probe::Value(var));
+    }
+
+    /// For a variable whose new value is worked out from its old one.
+    fn update(&mut self, var: Var, at: usize, moment: &Moment) {
+        self.consult(var);
+        self.write(var, at, moment);
+    }
+
+    fn read(&mut self, var: Var) {
+        self.consult(var);
+        if self.stamps[var as usize][1] != self.run {
+            match self.lens.variables.read(var) {
+                Access::Clash => self.needs.extend(self.lens.remedy(var, true)),
+                Access::Loose if !self.loose.contains(&var) => self.loose.push(var),
+                _ => {}
+            }
         }
     }
 
@@ -100,7 +126,8 @@ impl<'a> Tracer<'a> {
     /// Meets the holder of a thing, and so on outwards as far as `stop`.
     fn climb(&mut self, mut thing: Value, stop: Value, moment: &Moment) {
         while self.lens.story.things.contains(&thing) {
-            self.meet(Variables::holder(thing));
+            let var = Variables::holder(thing);
+ self.probe(var, if stop == NONE { Probe::Value(var) } else { Probe::Inside { thing, outer: stop } });
             thing = moment.holder(thing);
             if thing == stop {
                 break;
@@ -133,7 +160,8 @@ impl<'a> Tracer<'a> {
                     self.needs.push(Need::Class(class));
                 }
             }
-            Duty::Special => return self.attend_specially(at, op, moment),
+            Duty::Seek => self.probes.seek(self.lens.story, at, moment),
+ Duty::Special => return self.attend_specially(at, op, moment),
         }
         false
     }
@@ -141,10 +169,14 @@ impl<'a> Tracer<'a> {
     fn attend_specially(&mut self, at: usize, op: Op, moment: &mut Moment) -> bool {
         let r = |register: u8| moment.registers[usize::from(register)];
         match op {
-            Op::Holder(_, thing) => self.climb(r(thing), moment.holder(r(thing)), moment),
+            Op::Holder(_, thing) if self.lens.story.things.contains(&r(thing)) => self.consult(Variables::holder(r(thing))),
+ Op::Holder(..) => {}
             Op::Outermost(_, thing) => self.climb(r(thing), NONE, moment),
             Op::Within(_, thing, holder) => self.climb(r(thing), r(holder), moment),
-            Op::NextHeld(_, holder, _) => self.meet(self.lens.variables.contents(r(holder))),
+            Op::NextHeld(_, holder, _) => {
+ self.meet(self.lens.variables.contents(r(holder)));
+ if self.lens.is_partial { self.probes.scan(self.lens.story, r(holder), at, moment); }
+ }
             Op::Draw(dst, bound, ..) | Op::Vary(dst, bound, ..)
                 if self.lens.luck == Luck::Any && r(bound) > 0 =>
             {
@@ -160,7 +192,7 @@ impl<'a> Tracer<'a> {
             | Op::Draw(_, _, owner, site)
             | Op::Vary(_, _, owner, site) => {
                 self.tallied.push([site as Value, r(owner)]);
-                self.write(TALLIES, at, moment);
+                self.update(TALLIES, at, moment);
             }
             Op::CallNative(_, a, b, native) => self.attend_native(
                 at,
@@ -180,32 +212,36 @@ impl<'a> Tracer<'a> {
                 self.write(Variables::holder(a), at, moment);
             }
             Native::ClockTurns => {
-                self.meet(CLOCK);
-                self.note_time();
+                self.consult(CLOCK);
+                self.need(Need::Time);
             }
             Native::AdvanceClock | Native::TakeDueTimer => {
-                self.write(TIMERS, at, moment);
+                self.update(TIMERS, at, moment);
                 if self.follows_clock {
-                    self.write(CLOCK, at, moment);
+                    self.update(CLOCK, at, moment);
                 }
             }
-            Native::TimerTurnsLeft if self.lens.live_timers[a as usize] => self.meet(TIMERS),
+            Native::TimerTurnsLeft if self.lens.live_timers[a as usize] => self.consult(TIMERS),
             Native::TimerTurnsLeft if !self.is_beginning => self.need(Need::Timer(a)),
             Native::ScheduleTimer | Native::CancelTimer if self.lens.live_timers[a as usize] => {
-                self.write(TIMERS, at, moment);
+                self.update(TIMERS, at, moment);
                 if native == Native::ScheduleTimer {
                     self.scheduled.push([a, b]);
-                    self.note_time();
+                    self.need(Need::Time);
                 }
             }
             _ => {}
         }
     }
 
-    fn note_time(&mut self) {
-        if self.lens.luck == Luck::Any {
-            self.need(Need::Time);
+    fn mark(&mut self, at: usize) {
+        // A long loop must not fill the memory.
+        if self.marks.len() == self.marks.capacity() {
+            self.marks.sort_unstable();
+            self.marks.dedup();
+            self.marks.reserve(self.marks.len() + 1);
         }
+        self.marks.push(at as u32);
     }
 }
 
@@ -215,7 +251,8 @@ impl Observer for Tracer<'_> {
         loop {
             self.cost = self.cost.wrapping_add(1);
             at = self.lens.stations[at].next as usize;
-            let station = self.lens.stations[at];
+            crate::HIST[at].store(crate::HIST[at].load(std::sync::atomic::Ordering::Relaxed) + 1, std::sync::atomic::Ordering::Relaxed); //TRACE
+let station = self.lens.stations[at];
             if station.authored {
                 self.mark(at);
             }
@@ -227,17 +264,5 @@ impl Observer for Tracer<'_> {
             }
             at += 1;
         }
-    }
-}
-
-impl Tracer<'_> {
-    fn mark(&mut self, at: usize) {
-        // A long loop must not fill the memory.
-        if self.marks.len() == self.marks.capacity() {
-            self.marks.sort_unstable();
-            self.marks.dedup();
-            self.marks.reserve(self.marks.len() + 1);
-        }
-        self.marks.push(at as u32);
     }
 }

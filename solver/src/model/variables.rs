@@ -1,9 +1,9 @@
 //! The pieces of state that a search follows, numbered from 0.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use advc_vm::image::{Type, TypeId, Value};
+use advc_vm::image::{NONE, Type, TypeId, Value};
 use advc_vm::{Machine, Place};
 
 use super::values::Values;
@@ -26,12 +26,28 @@ const UNTOUCHED: u8 = 0;
 const KEPT: u8 = 1;
 /// A change to it has been forgotten, which is sound for as long as nothing reads it.
 const DROPPED: u8 = 2;
+/// It is a truth that has been read, and never changed.
+const STEADY: u8 = 3;
+/// It is a truth that is no part of the state. Whatever reads it is run with both values, and must not mind.
+const LOOSE: u8 = 4;
 
 struct Column {
     class: Class,
     start: Var,
     first: Value,
     ty: Option<TypeId>,
+    is_truth: bool,
+}
+
+/// What came of reading or changing a variable.
+#[derive(PartialEq, Eq)]
+pub enum Access {
+    Kept,
+    /// It is no part of the state, and need not be.
+    Ignored,
+    Loose,
+    /// It has been both read and changed, and is neither kept nor loose.
+    Clash,
 }
 
 pub struct Variables {
@@ -41,6 +57,8 @@ pub struct Variables {
     standing: Vec<AtomicU8>,
     /// For each variable, whether it has many possible values: a number, a text or a collection.
     open_ended: Vec<bool>,
+    /// Counters, with the values of theirs that need telling apart.
+    pub counters: Vec<(Range<Var>, RangeInclusive<Value>)>,
 }
 
 impl Variables {
@@ -65,7 +83,9 @@ impl Variables {
                 }
                 _ => continue,
             };
-            let column = Column { class, start: initial.len() as Var, first: entities.start, ty };
+            let is_truth = ty.is_none_or(|ty| code.image().types[ty as usize] == Type::Bool);
+            let column =
+                Column { class, start: initial.len() as Var, first: entities.start, ty, is_truth };
             initial.extend(entities.map(|entity| {
                 let value = machine.get(column.place(entity));
                 ty.map_or(value, |ty| values.freeze(code, &machine, value, ty))
@@ -76,7 +96,14 @@ impl Variables {
             columns.push(column);
         }
         standing.resize_with(initial.len(), || AtomicU8::new(UNTOUCHED));
-        Variables { things: story.things.end as u32, columns, initial, standing, open_ended }
+        Variables {
+            things: story.things.end as u32,
+            columns,
+            initial,
+            standing,
+            open_ended,
+            counters: Vec::new(),
+        }
     }
 
     pub fn holder(thing: Value) -> Var {
@@ -108,6 +135,9 @@ impl Variables {
     }
 
     pub fn span(&self, class: Class) -> Range<Var> {
+        if class == Class::Clock {
+            return CLOCK..CLOCK + 1;
+        }
         let Some(at) = self.columns.iter().position(|it| it.class == class) else { return 0..0 };
         let end = self.columns.get(at + 1).map_or(self.initial.len() as Var, |next| next.start);
         self.columns[at].start..end
@@ -130,22 +160,49 @@ impl Variables {
         }
     }
 
-    /// Makes a variable part of the state, unless a change to it has been forgotten already.
-    pub fn keep(&self, var: Var) -> bool {
-        self.settle(var, KEPT) == KEPT
+    pub fn is_truth(&self, var: Var) -> bool {
+        self.column(var).is_some_and(|column| column.is_truth)
     }
 
-    /// Whether a change to a variable must be recorded. If not, it is never to be read.
-    pub fn minds_change(&self, var: Var) -> bool {
-        self.settle(var, DROPPED) == KEPT
+    /// The value that stands for all that a counter could not tell from this one.
+    pub fn simplify(&self, var: Var, value: Value) -> Value {
+        let range = self.counters.iter().find(|it| it.0.contains(&var) && value != NONE);
+        range.map_or(value, |(_, range)| value.clamp(*range.start(), *range.end()))
     }
 
-    fn settle(&self, var: Var, wish: u8) -> u8 {
+    pub fn keep(&mut self, var: Var) {
+        self.standing[var as usize] = KEPT.into();
+    }
+
+    pub fn loosen(&mut self, var: Var) {
+        self.settle(var, || LOOSE);
+    }
+
+    pub fn read(&self, var: Var) -> Access {
+        match self.settle(var, || if self.is_truth(var) { STEADY } else { KEPT }) {
+            KEPT => Access::Kept,
+            STEADY => Access::Ignored,
+            LOOSE => Access::Loose,
+            _ => Access::Clash,
+        }
+    }
+
+    pub fn change(&self, var: Var) -> Access {
+        match self.settle(var, || DROPPED) {
+            KEPT => Access::Kept,
+            STEADY => Access::Clash,
+            _ => Access::Ignored,
+        }
+    }
+
+    /// Gives a variable a standing if it has none, and says what it has.
+    fn settle(&self, var: Var, wish: impl Fn() -> u8) -> u8 {
         let standing = &self.standing[var as usize];
         match standing.load(Relaxed) {
-            UNTOUCHED => {
-                standing.compare_exchange(UNTOUCHED, wish, Relaxed, Relaxed).err().unwrap_or(wish)
-            }
+            UNTOUCHED => standing
+                .compare_exchange(UNTOUCHED, wish(), Relaxed, Relaxed)
+                .err()
+                .unwrap_or(wish()),
             settled => settled,
         }
     }

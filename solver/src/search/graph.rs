@@ -1,8 +1,7 @@
 //! Visits every state that can be reached, breadth first and on every core.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread;
+
 
 use advc_vm::game::Ending;
 use advc_vm::image::{NONE, Value};
@@ -10,7 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Reached;
 use super::blame::{self, TIME};
-use crate::budget::{Deadline, Halt, Progress, Shortage};
+use crate::threads::share;
+use crate::budget::{Halt, Limits, Progress, Shortage};
 use crate::model::focus::Lens;
 use crate::model::state::{Hash, State};
 use crate::model::{Breadth, Model, Step};
@@ -28,14 +28,6 @@ const LEAST_SHARED: usize = 8;
 /// What a node and an edge cost, with room for their tables to double and for reversing the edges.
 const NODE_BYTES: usize = 170;
 const EDGE_BYTES: usize = 20;
-
-#[derive(Clone, Copy)]
-pub struct Limits {
-    pub deadline: Deadline,
-    pub bytes: usize,
-    pub threads: usize,
-    pub stops_at_win: bool,
-}
 
 #[derive(Default)]
 pub struct Graph {
@@ -73,7 +65,7 @@ impl Graph {
     pub fn explore(
         lens: &Lens,
         starts: Vec<(State, Step)>,
-        limits: Limits,
+        limits: Limits, is_enough: impl Fn(&Graph) -> bool,
         progress: &Progress,
     ) -> Result<Graph, Halt> {
         let mut models: Vec<_> =
@@ -88,7 +80,7 @@ impl Graph {
                 &mut queue,
             );
         }
-        while !(queue.is_empty() || limits.stops_at_win && graph.winner.is_some()) {
+        while !(queue.is_empty() || is_enough(&graph)) {
             let state_bytes =
                 queue.back().map_or(0, |it| size_of_val(&*it.differences)) + 3 * size_of::<State>();
             let bytes = graph.hashes.len() * NODE_BYTES
@@ -125,36 +117,12 @@ impl Graph {
         models: &mut [Model],
         batch: &[State],
     ) -> Result<Vec<Expansion>, Halt> {
-        let next = AtomicUsize::new(0);
-        let work = |model: &mut Model| {
-            let (mut done, mut reached, mut met) =
-                (Vec::new(), Reached::default(), FxHashSet::default());
-            loop {
-                let at = next.fetch_add(1, Relaxed);
-                let Some(state) = batch.get(at) else { return Ok((done, reached)) };
-                done.push((at, self.expand(model, state, &mut reached, &mut met)?));
-            }
-        };
-        let (own, others) = models.split_first_mut().expect("there is a thread");
-        let helpers = if batch.len() < LEAST_SHARED { 0 } else { others.len() };
-        let shares: Vec<Result<_, Halt>> = thread::scope(|scope| {
-            let helpers: Vec<_> =
-                others[..helpers].iter_mut().map(|model| scope.spawn(|| work(model))).collect();
-            let own = work(own);
-            helpers
-                .into_iter()
-                .map(|helper| helper.join().expect("no search panics"))
-                .chain([own])
-                .collect()
-        });
-        let mut expansions = Vec::new();
-        for share in shares {
-            let (done, reached) = share?;
-            expansions.extend(done);
-            self.reached.extend(reached);
-        }
-        expansions.sort_unstable_by_key(|it| it.0);
-        Ok(expansions.into_iter().map(|it| it.1).collect())
+        let helpers = if batch.len() < LEAST_SHARED { 1 } else { models.len() };
+        let workers = models[..helpers].iter_mut().map(|model| (model, Reached::default(), FxHashSet::default()));
+        let mut workers: Vec<_> = workers.collect();
+        let expansions = share(&mut workers, batch, |(model, reached, met), state| self.expand(model, state, reached, met))?;
+        workers.into_iter().for_each(|worker| self.reached.extend(worker.1));
+        Ok(expansions)
     }
 
     /// `met` has the states that this thread has passed on already, earlier in the batch.

@@ -2,7 +2,11 @@
 
 pub mod blame;
 pub mod graph;
+
+pub mod hunt;
 mod milestones;
+pub mod planner;
+
 mod scout;
 pub mod shorten;
 pub mod winner;

@@ -263,7 +263,7 @@ impl<'a> Scout<'a> {
 }
 
 /// Whether a step stays in the room, or some one step would then come back to it.
-fn can_return(model: &mut Model, step: &Step) -> Result<bool, Halt> {
+pub fn can_return(model: &mut Model, step: &Step) -> Result<bool, Halt> {
     let (room, mark) = (model.room(), model.view.mark());
     if step.room == room {
         return Ok(true);

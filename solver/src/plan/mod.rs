@@ -1,26 +1,32 @@
 //! Shares the budget among the searches, and turns what they find into a report.
 
+mod arguing;
+
+use std::sync::Arc;
+use std::time::Duration;
+
 use advc_vm::game::Ending;
 use advc_vm::image::Value;
 use advc_vm::{Machine, Shape};
 
-use crate::budget::{Deadline, Halt, Progress, Stage};
+use crate::budget::{Deadline, Fuel, Halt, Limits, Progress, Stage};
 use crate::model::focus::{Focus, Lens, Luck, Need};
 use crate::model::state::State;
 use crate::model::{Model, Step};
+use crate::moves::Move;
 use crate::replay::replay;
-use crate::search::graph::{Graph, Limits};
+use crate::search::graph::Graph;
 use crate::search::shorten::shorten;
 use crate::search::winner::Winner;
 use crate::search::{Level, Reached, blame};
 use crate::story::Story;
-use crate::{Coverage, DeadEnd, Doubt, DoubtKind, Options, Playthrough, Report, Win};
+use crate::{Coverage, DeadEnd, Doubt, DoubtKind, Options, Playthrough, Report, Verdict, Win};
 
-/// The share of the time that a first try at each search gets, lest one that is hopeless starve the others.
-const FIRST_WIN: f64 = 0.15;
-const FIRST_GRAPH: f64 = 0.15;
+/// A first try at each search gets this share of the time and about a second's work, since laws may do better.
+const FIRST_SHARE: f64 = 0.25;
+const FIRST_FUEL: i64 = 100_000_000;
 /// Wording and replaying what was found may run this long after the deadline.
-const GRACE: std::time::Duration = std::time::Duration::from_secs(5);
+const GRACE: Duration = Duration::from_secs(5);
 
 pub struct Plan<'a> {
     story: &'a Story,
@@ -29,6 +35,8 @@ pub struct Plan<'a> {
     progress: &'a Progress,
     report: Report,
     reached: Reached,
+    seeded: Option<Focus<'a>>,
+ winning_moves: Vec<Arc<Move>>,
 }
 
 impl<'a> Plan<'a> {
@@ -44,79 +52,126 @@ impl<'a> Plan<'a> {
             needs_every_state: options.dead_ends || invariants > 0,
             ..Report::default()
         };
-        Plan { story, options, deadline, progress, report, reached: Reached::default() }
+        Plan {
+            story,
+            options,
+            deadline,
+            progress,
+            report,
+            reached: Reached::default(),
+            seeded: None, winning_moves: Vec::new(),
+        }
     }
 
     pub fn carry_out(mut self) -> Report {
-        let mut seeded = Focus::new(self.story, Luck::Seeded(self.options.seed));
-        self.find_win(&mut seeded, Level::Shed, self.deadline.share(FIRST_WIN));
-        if self.has_win() && !self.report.needs_every_state {
-            return self.report;
+        crate::trace(|| "start".into());
+        let mut exact = None;
+        if self.options.visits_states {
+            self.find_win(Level::Shed, self.deadline.share(FIRST_SHARE), FIRST_FUEL);
+            crate::hist(self.story); //TRACE
+crate::trace(|| format!("won {}", self.has_win()));
         }
-        let mut exact = Focus::new(self.story, Luck::Any);
-        self.explore(&mut exact, self.deadline.share(FIRST_GRAPH));
-        if !self.has_win() && !self.is_explored() {
-            self.find_win(&mut seeded, Level::Pairs, self.deadline.share(0.6));
+        if self.options.visits_states && !self.is_settled() {
+            self.explore(&mut exact, self.deadline.share(FIRST_SHARE), FIRST_FUEL);
+            crate::hist(self.story); //TRACE
+
         }
-        if !self.is_explored() && (self.report.needs_every_state || !self.has_win()) {
-            self.explore(&mut exact, self.deadline);
+        if !self.is_settled() {
+            self.argue(self.deadline.share(0.8));
         }
-        self.list_unreached();
+        if self.options.visits_states && !self.has_win() && !self.is_settled() {
+            self.find_win(Level::Pairs, self.deadline.share(0.6), i64::MAX);
+        }
+        if self.options.visits_states && !self.is_settled() {
+            self.explore(&mut exact, self.deadline, i64::MAX);
+        }
+        if self.report.needs_every_state || !self.has_win() {
+            self.list_unreached();
+        }
         self.report
+    }
+
+    /// Whether more searching could do nothing for the verdict.
+    fn is_settled(&self) -> bool {
+        let coverage = self.report.coverage.as_ref();
+        match self.report.verdict() {
+            Verdict::Proved => true,
+            Verdict::Refuted if coverage.is_some_and(|it| it.argument.is_some()) => true,
+            _ => coverage.is_some_and(|it| it.is_complete),
+        }
+    }
+
+    fn limits(&self, deadline: Deadline) -> Limits {
+        Limits { deadline, bytes: self.options.bytes, threads: self.options.threads.get() }
+    }
+
+    /// Runs a search in which chance follows the seed. Running out of time only means that it has found nothing.
+    fn with_seed(&mut self, mut search: impl FnMut(&mut Self, &Lens) -> Result<(), Halt>) {
+        let mut focus = self.seeded.take().unwrap_or_else(|| Focus::new(self.story, Luck::Seeded(self.options.seed)));
+        focus.settle(|lens| search(self, lens)).unwrap_or_default();
+        self.seeded = Some(focus);
     }
 
     fn has_win(&self) -> bool {
         matches!(self.report.win, Win::Found(_))
     }
 
-    fn is_explored(&self) -> bool {
-        self.report.coverage.as_ref().is_some_and(|coverage| coverage.is_complete)
-    }
-
     fn replay(&self, lens: &Lens, steps: &[Step]) -> Option<Playthrough> {
         replay(lens, steps, self.options.seed, Deadline::after(GRACE))
     }
 
-    fn find_win(&mut self, focus: &mut Focus, effort: Level, deadline: Deadline) {
-        let outcome = focus.settle(|lens| {
-            self.progress.begin(Stage::Winning);
+    fn find_win(&mut self, effort: Level, deadline: Deadline, fuel: i64) { let fuel = Fuel::new(fuel); self.with_seed(|plan, lens| { lens.run_on(&fuel);
+            plan.progress.begin(Stage::Winning);
             let mut model = Model::new(lens, deadline);
             let opening = model.beginnings()?;
             if opening.is_empty() {
                 return Ok(());
             }
-            let Some(steps) = Winner::new(&mut model, self.progress, &mut self.reached)
-                .search(&opening, effort)?
-            else {
-                return Ok(());
-            };
-            model.deadline = self.deadline.share(0.5);
-            let wins = |step: &Step| step.ending == Some(Ending::Won);
-            let short = match shorten(&mut model, &State::default(), steps.clone(), wins) {
-                Err(Halt::Short(_)) => None,
-                short => Some(short?),
-            };
-            let played =
-                short.into_iter().chain([steps]).find_map(|steps| self.replay(lens, &steps));
-            self.report.win = played.map_or(Win::Unplayable, Win::Found);
-            self.report.faults = lens.faults();
-            Ok(())
+            let found = Winner::new(&mut model, plan.progress, &mut plan.reached).search(&opening, effort)?;
+            fuel.fill();
+found.map_or(Ok(()), |steps| plan.add_win(&mut model, steps))
         });
-        // Running out of time only means that this search has found nothing.
-        outcome.unwrap_or_default()
     }
 
-    fn explore(&mut self, focus: &mut Focus, deadline: Deadline) {
-        let (threads, bytes) = (self.options.threads.get(), self.options.bytes);
-        let limits =
-            Limits { deadline, bytes, threads, stops_at_win: !self.report.needs_every_state };
-        let outcome = focus.settle(|lens| {
-            self.progress.begin(Stage::Exploring);
+    fn add_win(&mut self, model: &mut Model, steps: Vec<Step>) -> Result<(), Halt> {
+        model.deadline = self.deadline.share(0.5);
+        crate::trace(|| format!("win of {}", steps.len()));
+        let wins = |step: &Step| step.ending == Some(Ending::Won);
+        let short = match shorten(model, &State::default(), steps.clone(), wins) {
+            Err(Halt::Short(_)) => None,
+            short => Some(short?),
+        };
+        crate::trace(|| "shortened".into());
+        steps.iter().for_each(|step| self.reached.note(step));
+        short.into_iter().chain([steps]).any(|steps| self.offer_win(model.lens, &steps));
+        self.report.faults = model.lens.faults();
+        Ok(())
+    }
+
+    /// Keeps a win if the real game follows it, which it says, and no shorter one is known.
+    fn offer_win(&mut self, lens: &Lens, steps: &[Step]) -> bool {
+        let way = self.replay(lens, steps);
+        let is_playable = way.is_some();
+        match (way, &self.report.win) {
+            (Some(new), Win::Found(old)) if old.commands.len() <= new.commands.len() => {}
+            (Some(new), _) => {
+                self.report.win = Win::Found(new);
+                self.winning_moves = steps.iter().filter_map(|step| step.action.by.clone()).collect();
+            }
+            (None, Win::Found(_)) => {}
+            (None, _) => self.report.win = Win::Unplayable,
+        }
+        is_playable
+    }
+
+    fn explore(&mut self, focus: &mut Option<Focus<'a>>, deadline: Deadline, fuel: i64) { let fuel = Fuel::new(fuel);
+        let (limits, stops_at_win) = (self.limits(deadline), !self.report.needs_every_state);
+        let outcome = focus.get_or_insert_with(|| Focus::new(self.story, Luck::Any)).settle(|lens| {
+            self.progress.begin(Stage::Exploring); lens.run_on(&fuel);
             let mut model = Model::new(lens, deadline);
-            let starts =
-                model.beginnings()?.into_iter().map(|step| (State::default(), step)).collect();
-            let mut graph = Graph::explore(lens, starts, limits, self.progress)?;
-            model.deadline = Deadline::after(GRACE);
+            let starts = model.beginnings()?.into_iter().map(|step| (State::default(), step)).collect();
+            let mut graph = Graph::explore(lens, starts, limits, |graph| stops_at_win && graph.has_win(), self.progress)?;
+            model.deadline = Deadline::after(GRACE); fuel.fill();
             self.reached.extend(std::mem::take(&mut graph.reached));
             self.learn(&graph, &mut model)
         });
@@ -138,23 +193,14 @@ impl<'a> Plan<'a> {
             played
         };
         match graph.path_to_win(model)? {
-            Some(steps) => match (self.replay(lens, &steps), &self.report.win) {
-                (Some(new), Win::Found(old)) if old.commands.len() <= new.commands.len() => {}
-                (Some(new), _) => self.report.win = Win::Found(new),
-                (None, Win::Found(_)) => {}
-                (None, _) => self.report.win = Win::Unplayable,
-            },
+Some(steps) => _ = self.offer_win(lens, &steps),
             None if self.has_win() => {}
             None if graph.is_complete() && is_sure => self.report.win = Win::Impossible,
             None => {}
         }
         for &(invariant, node) in &graph.broken {
-            let name = self.invariant_name(invariant);
-            if self.report.broken_invariants.iter().all(|known| known.0 != name) {
-                let way = play(self, &graph.path_to(model, node)?);
-                self.report.broken_invariants.extend(way.map(|way| (name, way)));
-            }
-        }
+let steps = graph.path_to(model, node)?;
+ self.add_breach(invariant, |plan| play(plan, &steps)); }
         if self.options.dead_ends {
             if graph.is_complete() {
                 self.report.dead_ends.clear();
@@ -167,7 +213,7 @@ impl<'a> Plan<'a> {
                     blame::cause(model, &steps[steps.len() - 1], blunder.is_late, &is_winnable);
                 let way = play(self, &steps);
                 way.into_iter().for_each(|way| {
-                    self.add_dead_end(DeadEnd { way, cause: cause.clone(), is_certain: is_sure })
+                    self.add_dead_end(DeadEnd { safe: way.commands.len().saturating_sub(1), way, cause: cause.clone(), is_certain: is_sure })
                 });
             }
         }
@@ -204,15 +250,16 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn invariant_name(&self, invariant: Value) -> String {
+    fn add_breach(&mut self, invariant: Value, way: impl FnOnce(&Self) -> Option<Playthrough>) {
         let (program, machine) =
             (self.story.program(), Machine::new(self.story.program().clone(), 0));
         let name = program
             .property("Invariant.name", Shape::Text)
             .map(|name| machine.text(machine.property(invariant, name)));
-        name.ok()
-            .filter(|name| !name.is_empty())
-            .map_or_else(|| program.stable_name(invariant), String::from)
+        let name = name.ok().filter(|name| !name.is_empty()).map_or_else(|| program.stable_name(invariant), String::from);
+ if self.report.broken_invariants.iter().all(|known| known.0 != name) {
+ let way = way(self);
+ self.report.broken_invariants.extend(way.map(|way| (name, way))); }
     }
 
     fn list_unreached(&mut self) {

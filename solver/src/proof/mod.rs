@@ -1,0 +1,34 @@
+//! Proves from a story's laws that it has no dead end, without visiting its states.
+//!
+//! 1. Most laws can be undone on the spot, as walking and dropping can. These are *reversible*.
+//! 2. Each other law leaves a *mark*, and whatever could be undone before it still can be afterwards.
+//! 3. So from any state, undoing leads to a *tidy* one: the beginning, with some marks on it.
+//! 4. Following one known win, and leaving out what is done already, wins from every tidy state.
+
+mod detours;
+mod marks;
+mod tidy;
+mod undoing;
+
+pub use self::undoing::{Snag, Undoing};
+use crate::budget::{Halt, Limits};
+use crate::laws::{Facts, Laws};
+
+pub struct Attempt<'a> {
+    pub is_proved: bool,
+    pub undoing: Undoing<'a>,
+    /// Where a dead end would be, most likely first.
+    pub snags: Vec<Snag>,
+}
+
+/// `guide` has the states of a won game, up to the last command.
+pub fn attempt<'a>(laws: &'a Laws, guide: &[Facts], limits: Limits) -> Result<Attempt<'a>, Halt> {
+    let (undoing, stuck) = Undoing::find(laws, limits)?;
+    crate::trace(|| format!("reversible: {}", undoing.reversible.count_ones(..)));
+    let marks::Survey { marks, mut snags, is_whole } = marks::survey(&undoing, limits)?;
+    crate::trace(|| format!("marks: {} whole {is_whole} snags {}", marks.len(), snags.len()));
+    snags.extend(stuck);
+    let is_proved = is_whole && laws.is_complete && tidy::all_win(&undoing, &marks, guide, limits.deadline)?;
+    crate::trace(|| format!("proved: {is_proved}"));
+    Ok(Attempt { is_proved, undoing, snags })
+}
