@@ -54,7 +54,8 @@ impl Solve {
             time: Duration::from_secs(self.time.into()),
             bytes: (self.memory as usize).saturating_mul(MIB),
             threads: threads.or(thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN),
-            seed: self.seed, visits_states: std::env::var("LAWS").is_err(),
+            seed: self.seed,
+            visits_states: true,
         };
         let progress = &Progress::default();
         let report = thread::scope(|scope| {
@@ -87,7 +88,7 @@ fn show_progress(progress: &Progress, done: &Receiver<()>) -> io::Result<()> {
             Stage::Winning => "Looking for a win",
             Stage::Exploring => "Trying every state",
             Stage::Reasoning => "Working out what each command can do",
-Stage::Hunting => "Looking for dead ends",
+            Stage::Hunting => "Looking for dead ends",
         };
         terminal.clear_line()?;
         write!(

@@ -1,7 +1,8 @@
 //! Puts the solver's report into words.
 
-use advc_solver::{Argument,
-    Cause, Coverage, DeadEnd, Doubt, DoubtKind, Playthrough, Report, Shortage, Verdict, Win,
+use advc_solver::{
+    Argument, Cause, Coverage, DeadEnd, Doubt, DoubtKind, Playthrough, Report, Shortage, Verdict,
+    Win,
 };
 
 use crate::story::Loaded;
@@ -71,7 +72,9 @@ fn dead_end(number: usize, dead_end: &DeadEnd, loaded: &Loaded) -> String {
         ..=1 => format!("the last \"{last}\""),
         count => format!("the last {count} commands"),
     };
-    format!("{title} {number}, in {way}\nThe story could be won until {until}, and then {loses}:\n{cause}")
+    format!(
+        "{title} {number}, in {way}\nThe story could be won until {until}, and then {loses}:\n{cause}"
+    )
 }
 
 /// A place in the source, by the path that would open it, with what is written there.
@@ -146,7 +149,7 @@ fn verdict(report: &Report, loaded: &Loaded, sought_dead_ends: bool) -> String {
             format!("It tried every command in {states}, and found no other.")
         }
         None if coverage.states == 0 => return lines.concat(),
-None => format!("It tried every command in {states}."),
+        None => format!("It tried every command in {states}."),
     });
     lines.extend(coverage.doubts.iter().map(|it| doubt(it, loaded)));
     if coverage.is_conclusive() && coverage.is_timed {

@@ -23,9 +23,7 @@ pub enum Halt {
 
 impl Halt {
     /// The story has too many cases to be put as laws.
-    #[track_caller]
     pub fn baffled() -> Halt {
-        let at = std::panic::Location::caller(); crate::trace(|| format!("baffled at {at}"));
         Halt::Short(Shortage::Memory)
     }
 }
@@ -37,7 +35,8 @@ pub struct Limits {
     pub threads: usize,
 }
 
-#[derive(Clone, Copy)] pub struct Deadline(Instant);
+#[derive(Clone, Copy)]
+pub struct Deadline(Instant);
 
 impl Deadline {
     pub fn after(time: Duration) -> Deadline {
@@ -68,13 +67,21 @@ impl Fuel {
     }
 
     pub fn burn(&self, amount: i64) -> Result<(), Halt> {
-        if self.0.fetch_sub(amount, Relaxed) > 0 { Ok(()) } else { Err(Halt::Short(Shortage::Time)) }
+        if self.0.fetch_sub(amount, Relaxed) > 0 {
+            Ok(())
+        } else {
+            Err(Halt::Short(Shortage::Time))
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)] pub enum Stage {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
     Winning,
-    Exploring, Reasoning, Hunting, }
+    Exploring,
+    Reasoning,
+    Hunting,
+}
 
 /// What the solver is doing, for another thread to show.
 #[derive(Default)]
@@ -85,7 +92,8 @@ pub struct Progress {
 
 impl Progress {
     pub fn stage(&self) -> Stage {
-        [Stage::Winning, Stage::Exploring, Stage::Reasoning, Stage::Hunting][self.stage.load(Relaxed)]
+        [Stage::Winning, Stage::Exploring, Stage::Reasoning, Stage::Hunting]
+            [self.stage.load(Relaxed)]
     }
 
     /// The states that have been looked at in this stage.

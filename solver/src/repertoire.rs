@@ -23,27 +23,45 @@ pub struct Repertoire {
 }
 
 impl Repertoire {
-    pub fn new(machine: &mut Machine, sieves: &Sieves, forms: &[Form], things: Range<Value>) -> Repertoire {
-        let those = |test: &mut dyn FnMut(&Form) -> bool| (0..forms.len()).filter(|&at| forms[at].verb != NONE && test(&forms[at])).collect::<FixedBitSet>();
+    pub fn new(
+        machine: &mut Machine,
+        sieves: &Sieves,
+        forms: &[Form],
+        things: Range<Value>,
+    ) -> Repertoire {
+        let those = |test: &mut dyn FnMut(&Form) -> bool| {
+            (0..forms.len())
+                .filter(|&at| forms[at].verb != NONE && test(&forms[at]))
+                .collect::<FixedBitSet>()
+        };
         let mut passing = |test| those(&mut |form| consult(machine, test, &[form.verb]) != Some(0));
-        let (mut unaided, remembering) = (passing(sieves.acts_unaided), passing(sieves.remembers_things));
+        let (mut unaided, remembering) =
+            (passing(sieves.acts_unaided), passing(sieves.remembers_things));
         unaided.union_with(&those(&mut |form| form.is_command));
         let mut listed = |function: FunctionId, arguments: &[Value]| {
             let verbs = consult(machine, function, arguments).map(|list| machine.items(list));
             those(&mut |form| verbs.is_none_or(|verbs| verbs.contains(&form.verb)))
         };
         let watched = listed(sieves.verbs_ever_watched, &[]);
-        Repertoire { unaided, watched, answered: things.map(|thing| listed(sieves.verbs_answered, &[thing])).collect(), remembering }
+        Repertoire {
+            unaided,
+            watched,
+            answered: things.map(|thing| listed(sieves.verbs_answered, &[thing])).collect(),
+            remembering,
+        }
     }
 
     /// Whether a deed's own verb or things could make anything of it.
     pub fn could_act(&self, deed: Deed) -> bool {
         let form = deed.form as usize;
-        self.unaided.contains(form) || deed.things.iter().any(|&it| it != NONE && self.answered[it as usize].contains(form))
+        self.unaided.contains(form)
+            || deed.things.iter().any(|&it| it != NONE && self.answered[it as usize].contains(form))
     }
 
     /// Whether anything could. If not, any idle command that names nothing does as well.
     pub fn could_matter(&self, deed: Deed) -> bool {
-        deed.things == [NONE; 3] || self.watched.contains(deed.form as usize) || self.could_act(deed)
+        deed.things == [NONE; 3]
+            || self.watched.contains(deed.form as usize)
+            || self.could_act(deed)
     }
 }

@@ -33,7 +33,12 @@ pub fn replay(lens: &Lens, steps: &[Step], seed: u64, deadline: Deadline) -> Opt
 }
 
 /// Looks at the real game before each of some commands.
-pub fn watch<T>(lens: &Lens, way: &Playthrough, seed: u64, mut look: impl FnMut(&Machine) -> Option<T>) -> Option<Vec<T>> {
+pub fn watch<T>(
+    lens: &Lens,
+    way: &Playthrough,
+    seed: u64,
+    mut look: impl FnMut(&Machine) -> Option<T>,
+) -> Option<Vec<T>> {
     let mut game = Replay::new(lens, way.seed.unwrap_or(seed), Vec::new())?.game;
     let mut before = |command: &String| {
         let seen = look(game.machine());

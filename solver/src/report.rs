@@ -43,8 +43,8 @@ pub enum Cause {
 #[derive(Debug)]
 pub struct DeadEnd {
     pub way: Playthrough,
- /// How many of its commands can be played and the story still be won. It is nearly always all but the last.
- pub safe: usize,
+    /// How many of its commands can be played and the story still be won. It is nearly always all but the last.
+    pub safe: usize,
     pub cause: Cause,
     /// Every state after it has been tried. Otherwise it is only that no win was found.
     pub is_certain: bool,
@@ -119,7 +119,9 @@ pub struct Report {
 
 impl Report {
     pub fn verdict(&self) -> Verdict {
-        let is_proof = |it: &Coverage| it.is_conclusive() || it.argument.as_ref().is_some_and(|it| it.is_proof);
+        let is_proof = |it: &Coverage| {
+            it.is_conclusive() || it.argument.as_ref().is_some_and(|it| it.is_proof)
+        };
         let is_exhaustive = self.coverage.as_ref().is_some_and(is_proof);
         match self.win {
             Win::Impossible => Verdict::Refuted,

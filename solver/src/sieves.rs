@@ -16,9 +16,9 @@ pub struct Sieves {
     pub verbs_watched: FunctionId,
     pub acts_unaided: FunctionId,
     pub sift_move: FunctionId,
- pub verbs_ever_watched: FunctionId,
- /// The global that `sift_move` sets.
- pub may_matter: u32,
+    pub verbs_ever_watched: FunctionId,
+    /// The global that `sift_move` sets.
+    pub may_matter: u32,
     pub remembers_things: FunctionId,
     pub likely_holders: FunctionId,
     pub imagine: FunctionId,
@@ -34,12 +34,15 @@ impl Sieves {
         let (program, functions) = (&code.program, &code.image().functions);
         let entities = Some(List(&Entity));
         let name = |function: usize| program.string(functions[function].name);
-        let library = || (0..functions.len()).filter(|&it| !code.is_authored(code.span(it as FunctionId).start));
+        let library = || {
+            (0..functions.len()).filter(|&it| !code.is_authored(code.span(it as FunctionId).start))
+        };
         let seekers = library().filter_map(|partner| {
             let sought = name(partner).strip_suffix("Seeks")?;
             let seeker = library().find(|&it| name(it) == sought)?;
             let most = usize::from(functions[seeker].parameters).min(SEEKER_ARGUMENTS) + 1;
-            (usize::from(functions[partner].parameters) <= most).then_some((seeker, partner as FunctionId))
+            (usize::from(functions[partner].parameters) <= most)
+                .then_some((seeker, partner as FunctionId))
         });
         let listers = code.span(program.function("listers", &[], Some(List(&List(&Entity))))?);
         Ok(Sieves {
@@ -48,8 +51,8 @@ impl Sieves {
             verbs_watched: program.function("verbsWatched", &[Entity], entities)?,
             acts_unaided: program.function("actsUnaided", &[Entity], Some(Bool))?,
             may_matter: program.global("mayMatter", Bool)?,
-sift_move: program.function("siftMove", &[Shape::Record, Shape::Text], Some(Bool))?,
-verbs_ever_watched: program.function("verbsEverWatched", &[], entities)?,
+            sift_move: program.function("siftMove", &[Shape::Record, Shape::Text], Some(Bool))?,
+            verbs_ever_watched: program.function("verbsEverWatched", &[], entities)?,
             remembers_things: program.function("remembersThings", &[Entity], Some(Bool))?,
             likely_holders: program.function("likelyHolders", &[Entity], entities)?,
             imagine: program.function("imagine", &[Entity, Entity], None)?,
@@ -61,6 +64,8 @@ verbs_ever_watched: program.function("verbsEverWatched", &[], entities)?,
 
     /// Those that depend on the state, and so are run under a lens.
     pub fn questions(&self) -> impl Iterator<Item = FunctionId> {
-        [self.can_mention, self.verbs_watched, self.sift_move].into_iter().chain(self.seekers.values().copied())
+        [self.can_mention, self.verbs_watched, self.sift_move]
+            .into_iter()
+            .chain(self.seekers.values().copied())
     }
 }

@@ -46,8 +46,8 @@ pub struct Story {
     pub code: Code,
     pub rules: Rules,
     pub aids: Aids,
-pub sieves: Sieves,
-pub repertoire: Repertoire,
+    pub sieves: Sieves,
+    pub repertoire: Repertoire,
     pub forms: Vec<Form>,
     /// The `Action` record, and where it keeps its verb, actor, three things and three lists.
     pub action: (u32, [usize; 8]),
@@ -60,7 +60,7 @@ pub repertoire: Repertoire,
     /// The state that only records what the player remembers.
     pub bookkeeping: Vec<Class>,
     /// The global that holds the turns that a command has cost so far.
- pub owed: u32,
+    pub owed: u32,
     /// The story's calls that give points or end it.
     pub landmarks: Vec<usize>,
     pub mentioned_numbers: Vec<Value>,
@@ -155,8 +155,8 @@ impl Story {
             code.is_authored(at) && code.callee(at).is_some_and(|it| notable_calls.contains(&it))
         };
         let (sieves, forms) = (Sieves::find(&code)?, Form::all(&mut machine)?);
-Ok(Story {
-repertoire: Repertoire::new(&mut machine, &sieves, &forms, things.clone()),
+        Ok(Story {
+            repertoire: Repertoire::new(&mut machine, &sieves, &forms, things.clone()),
             rules: Rules::find(&program)?,
             aids: Aids {
                 affinity: program.function("affinity", &[Entity, Entity], Some(Int))?,
@@ -173,8 +173,8 @@ repertoire: Repertoire::new(&mut machine, &sieves, &forms, things.clone()),
             invariants: entities("Invariant")?,
             strange_word: machine.text(program.constant("strangeWord", Text)?).into(),
             bookkeeping: bookkeeping.filter_map(read).collect(),
-owed: program.global("owed", Int)?,
-sieves,
+            owed: program.global("owed", Int)?,
+            sieves,
             landmarks: (0..code.image().code.len()).filter(is_landmark).collect(),
             mentioned_numbers: mentions.numbers.into_iter().collect(),
             things,

@@ -25,7 +25,11 @@ pub fn share<Worker: Send, Task: Sync, Done: Send>(
         let others = others.iter_mut().take(tasks.len().saturating_sub(1));
         let helpers: Vec<_> = others.map(|worker| scope.spawn(|| run(worker))).collect();
         let own = run(own);
-        helpers.into_iter().map(|helper| helper.join().expect("no search panics")).chain([own]).collect()
+        helpers
+            .into_iter()
+            .map(|helper| helper.join().expect("no search panics"))
+            .chain([own])
+            .collect()
     });
     let mut done = Vec::new();
     for share in shares {

@@ -27,7 +27,8 @@ impl Oracle {
     pub fn explore(program: &Arc<Program>, commands: &[String], most: usize) -> Option<Oracle> {
         let mut game = begin(program);
         let mut numbers = HashMap::from([(dump(&mut game), 0)]);
-        let (mut saves, mut sources, mut winners) = (vec![game.save().unwrap()], vec![Vec::new()], Vec::new());
+        let (mut saves, mut sources, mut winners) =
+            (vec![game.save().unwrap()], vec![Vec::new()], Vec::new());
         for number in 0.. {
             let Some(save) = saves.get(number) else { break };
             game.resume(save).unwrap();

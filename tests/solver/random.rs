@@ -68,7 +68,8 @@ impl Author {
     }
 
     fn portable(&mut self, name: &'static str, lines: &str) {
-        let place = if self.one_in(5) { "carried by player".into() } else { format!("in {}", self.room()) };
+        let place =
+            if self.one_in(5) { "carried by player".into() } else { format!("in {}", self.room()) };
         let heavy = if self.one_in(3) { ", heavy" } else { "" };
         self.write(format!("object {name} \"{name}\" {place} {{ is portable{heavy}; {lines} }}"));
         self.allow(&["take", "drop"], name);
@@ -114,9 +115,15 @@ impl Author {
         if self.one_in(2) {
             self.variable("pulled");
             let (room, test) = (self.room(), self.test());
-            let effect = ["pulled = true".into(), "pulled = not pulled".into(), format!("if {test} {{ pulled = true }}")];
+            let effect = [
+                "pulled = true".into(),
+                "pulled = not pulled".into(),
+                format!("if {test} {{ pulled = true }}"),
+            ];
             let effect = &effect[self.rng.usize(..3)];
-            self.write(format!("object lever \"lever\" in {room} {{ command \"yank lever\" {{ {effect} }} }}"));
+            self.write(format!(
+                "object lever \"lever\" in {room} {{ command \"yank lever\" {{ {effect} }} }}"
+            ));
             self.allow(&["yank"], "lever");
         }
     }
@@ -128,7 +135,9 @@ impl Author {
             let exit = match self.rng.u32(..7) {
                 0 => format!("-> {room}"),
                 1 => format!("<-> {room} when {}", self.test()),
-                2 | 3 if !std::mem::replace(&mut has_door, true) => format!("<-> {room} through {}", self.door()),
+                2 | 3 if !std::mem::replace(&mut has_door, true) => {
+                    format!("<-> {room} through {}", self.door())
+                }
                 _ => format!("<-> {room}"),
             };
             self.exits.push((from, way));
@@ -145,7 +154,8 @@ impl Author {
     }
 
     fn door(&mut self) -> &'static str {
-        let accepts = ["lock, unlock with key", "unlock with key", "lock, unlock with key once"][self.rng.usize(..3)];
+        let accepts = ["lock, unlock with key", "unlock with key", "lock, unlock with key once"]
+            [self.rng.usize(..3)];
         let mut lines = format!("is locked; accepts {accepts}");
         if self.one_in(4) {
             lines += "; afterUnlock { remove(key) }";
@@ -158,7 +168,12 @@ impl Author {
         self.write(format!("object gate: Door \"gate\" {{ {lines} }}"));
         self.allow(&["open", "close", "lock", "unlock"], "gate");
         self.allow(&["open", "lock", "unlock"], "gate with key");
-        for test in ["gate.open", "gate.locked", "isAccepting(gate, verbs.lock)", "isAccepting(gate, verbs.unlock)"] {
+        for test in [
+            "gate.open",
+            "gate.locked",
+            "isAccepting(gate, verbs.lock)",
+            "isAccepting(gate, verbs.unlock)",
+        ] {
             self.show(test);
         }
         "gate"
@@ -167,7 +182,8 @@ impl Author {
     fn hazards(&mut self) {
         if self.one_in(3) {
             let (room, way) = self.exits[self.rng.usize(..self.exits.len())];
-            let denied = ["heavy".into(), self.thing().into(), format!("anyone when {}", self.test())];
+            let denied =
+                ["heavy".into(), self.thing().into(), format!("anyone when {}", self.test())];
             let denied = &denied[self.rng.usize(..3)];
             self.write(format!("extend {room} {{ barrier {way} deny {denied} }}"));
         }
@@ -201,7 +217,8 @@ impl Author {
         let bang = &bang[self.rng.usize(..3)];
         self.variable("blown");
         self.variable("sparked");
-        let light = format!("if sparked {{ refuse \"No.\" }}; sparked = true; self.fuse.start({turns})");
+        let light =
+            format!("if sparked {{ refuse \"No.\" }}; sparked = true; self.fuse.start({turns})");
         self.write(format!("object bomb \"bomb\" in {room} {{ timer fuse {{ {bang} }}; command \"spark bomb\" {{ {light} }} }}"));
         self.allow(&["spark"], "bomb");
         self.shown.push("{bomb.fuse.turnsLeft() ?? 9}".into());
@@ -215,10 +232,13 @@ impl Author {
         self.write(format!("extend {room} {{ command \"bow out\" {{ if {goal} {{ win(\"Done.\") }} else {{ {failure} }} }} }}"));
         self.allow(&["bow"], "out");
         self.tale.commands.push("wait".into());
-        let holds = format!("not (({}) and ({}) and here == {})", self.test(), self.test(), self.room());
+        let holds =
+            format!("not (({}) and ({}) and here == {})", self.test(), self.test(), self.room());
         self.write(format!("invariant \"calm\" {{ holds: {holds} }}"));
         let shown = self.shown.join(" ");
-        self.write(format!("command \"dump\" {{ refuse \"{{here}} {shown} {{if not ({holds})}}!{{end}}\" }}"));
+        self.write(format!(
+            "command \"dump\" {{ refuse \"{{here}} {shown} {{if not ({holds})}}!{{end}}\" }}"
+        ));
         for room in self.tale.rooms.clone() {
             self.write(format!("room {room} \"{room}\" {{ description: \"Bare.\" }}"));
         }

@@ -19,7 +19,7 @@ impl Live {
         REGISTERS + usize::from(context).min(CONTEXTS - 1)
     }
 
-    fn has(&self, bit: usize) -> bool {
+    pub fn has(&self, bit: usize) -> bool {
         self.0[bit / 128] >> (bit % 128) & 1 == 1
     }
 

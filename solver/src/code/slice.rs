@@ -56,6 +56,11 @@ impl Slice {
         self.summaries[callee].acts
     }
 
+    /// Whether a callee makes any use of an argument. If not, the code that would work it out is stepped over.
+    pub fn uses_argument(&self, callee: Callee, index: usize) -> bool {
+        self.entry(callee).has(index)
+    }
+
     pub(super) fn gives(&self, function: FunctionId) -> bool {
         self.summaries[function as usize].gives
     }

@@ -38,7 +38,8 @@ pub struct Cases<'a> {
     /// The movable things that each search could mind about, and the variables that this depends on.
     sought: FxHashMap<Seeking, Arc<(Vec<Value>, FixedBitSet)>>,
     /// The cases of the work in hand, and of all.
- runs: usize, count: usize,
+    runs: usize,
+    count: usize,
 }
 
 impl<'a> Cases<'a> {
@@ -52,13 +53,23 @@ impl<'a> Cases<'a> {
             }
         }
         let (assumed, sought) = Default::default();
-        Cases { model, domains, assumed, met: FixedBitSet::with_capacity(count), sought, runs: 0, count: 0 }
+        Cases {
+            model,
+            domains,
+            assumed,
+            met: FixedBitSet::with_capacity(count),
+            sought,
+            runs: 0,
+            count: 0,
+        }
     }
 
     /// How many cases have been run since this was last asked.
- pub fn take_count(&mut self) -> usize { std::mem::take(&mut self.count) }
+    pub fn take_count(&mut self) -> usize {
+        std::mem::take(&mut self.count)
+    }
 
- fn possible(&self, var: Var) -> &[Value] {
+    fn possible(&self, var: Var) -> &[Value] {
         self.assumed.iter().rfind(|it| it.0 == var).map_or(self.domains.of(var), |it| &it.1)
     }
 
@@ -81,8 +92,19 @@ impl<'a> Cases<'a> {
     }
 
     /// The guards under which one of the library's tests holds.
-    pub fn when(&mut self, guard: &Guard, test: FunctionId, arguments: &[Value]) -> Result<Vec<Guard>, Halt> {
-        let holds = |model: &mut Model| if model.runner.ask(&mut model.view, test, arguments) == [1] { vec![()] } else { Vec::new() };
+    pub fn when(
+        &mut self,
+        guard: &Guard,
+        test: FunctionId,
+        arguments: &[Value],
+    ) -> Result<Vec<Guard>, Halt> {
+        let holds = |model: &mut Model| {
+            if model.runner.ask(&mut model.view, test, arguments) == [1] {
+                vec![()]
+            } else {
+                Vec::new()
+            }
+        };
         Ok(self.within(guard, holds)?.into_iter().map(|it| it.0).collect())
     }
 
@@ -109,7 +131,8 @@ impl<'a> Cases<'a> {
         let is_possible = guard.iter().all(|(var, values)| {
             let [value] = values[..] else { return true };
             let thing = self.model.lens.variables.held(*var).filter(|_| value != NONE);
-            let is_in_itself = thing.is_some_and(|thing| self.model.view.outwards(value).any(|it| it == thing));
+            let is_in_itself =
+                thing.is_some_and(|thing| self.model.view.outwards(value).any(|it| it == thing));
             if !is_in_itself {
                 self.model.view.set(*var, value);
             }
@@ -122,10 +145,12 @@ impl<'a> Cases<'a> {
         found
     }
 
-    fn explore<T: Clone + Eq + Hash>(&mut self, work: &mut impl FnMut(&mut Model) -> Vec<T>) -> Result<Vec<(Guard, T)>, Halt> {
+    fn explore<T: Clone + Eq + Hash>(
+        &mut self,
+        work: &mut impl FnMut(&mut Model) -> Vec<T>,
+    ) -> Result<Vec<(Guard, T)>, Halt> {
         (self.runs, self.count) = (self.runs + 1, self.count + 1);
         if self.runs > MOST_CASES || self.assumed.len() > MOST_SPLITS {
-crate::trace(|| format!("{:?}", self.assumed.iter().map(|it| format!("{}+{}", crate::name(self.model.lens, it.0, it.1[0]), it.1.len())).collect::<Vec<_>>())); //TRACE
             return Err(Halt::baffled());
         }
         self.model.deadline.check()?;
@@ -134,7 +159,8 @@ crate::trace(|| format!("{:?}", self.assumed.iter().map(|it| format!("{}+{}", cr
             return Ok(results.into_iter().map(|result| (Vec::new(), result)).collect());
         };
         // Cases that differ only in this variable become one.
-        let (mut places, mut merged) = (FxHashMap::default(), Vec::<((Guard, T), Vec<Value>)>::new());
+        let (mut places, mut merged) =
+            (FxHashMap::default(), Vec::<((Guard, T), Vec<Value>)>::new());
         for branch in branches {
             let test = [(var, branch)];
             for (mut guard, result) in self.assuming(&test, work)? {
@@ -169,24 +195,29 @@ crate::trace(|| format!("{:?}", self.assumed.iter().map(|it| format!("{}+{}", cr
     fn split(&mut self, probe: Probe) -> Result<Option<Split>, Halt> {
         let (lens, domains) = (self.model.lens, self.domains);
         match probe {
-            Probe::Value(var) if lens.is_bookkeeping(var) && !lens.variables.is_truth(var) => Err(Halt::baffled()),
+            Probe::Value(var) if lens.is_bookkeeping(var) && !lens.variables.is_truth(var) => {
+                Err(Halt::baffled())
+            }
             Probe::Value(var) => {
                 self.met.insert(var as usize);
                 Ok(self.single_out(var, |_| true))
             }
             Probe::Inside { thing, outer } => {
                 self.met.insert(domains.tree() as usize);
-                Ok(self.single_out(Variables::holder(thing), |holder| holder == outer || domains.could_be_within(holder, outer)))
+                Ok(self.single_out(Variables::holder(thing), |holder| {
+                    holder == outer || domains.could_be_within(holder, outer)
+                }))
             }
             Probe::Scan { holder, seeking } => {
                 self.met.insert(domains.tree() as usize);
-                if seeking.is_none() && self.assumed.len() > 30 { crate::trace(|| "strict".into()); } //TRACE
- let sought = seeking.map(|seeking| self.sought(seeking)).transpose()?;
+                let sought = seeking.map(|seeking| self.sought(seeking)).transpose()?;
                 let things = sought.as_ref().map_or(&domains.movable, |sought| {
                     self.met.union_with(&sought.1);
                     &sought.0
                 });
-                Ok(things.iter().find_map(|&thing| self.single_out(Variables::holder(thing), |it| it == holder)))
+                Ok(things.iter().find_map(|&thing| {
+                    self.single_out(Variables::holder(thing), |it| it == holder)
+                }))
             }
         }
     }
@@ -211,9 +242,18 @@ crate::trace(|| format!("{:?}", self.assumed.iter().map(|it| format!("{}+{}", cr
         let mut sought = FixedBitSet::with_capacity(self.model.lens.story.things.len());
         for thing in self.model.lens.story.things.clone() {
             // A thing that cannot move is found or missed with whatever it is in.
-            let movers = || domains.movable.iter().filter(|&&it| it == thing || domains.could_be_within(thing, it));
+            let movers = || {
+                domains
+                    .movable
+                    .iter()
+                    .filter(|&&it| it == thing || domains.could_be_within(thing, it))
+            };
             let may_be_sought = |model: &mut Model| {
-                if model.runner.ask(&mut model.view, partner, &[thing, a, b, c]) == [0] { Vec::new() } else { vec![()] }
+                if model.runner.ask(&mut model.view, partner, &[thing, a, b, c]) == [0] {
+                    Vec::new()
+                } else {
+                    vec![()]
+                }
             };
             if movers().next().is_some() && !apart.within(&Vec::new(), may_be_sought)?.is_empty() {
                 sought.extend(movers().map(|&it| it as usize));
@@ -234,7 +274,10 @@ pub fn both(one: &Guard, other: &Guard) -> Option<Guard> {
     if !one.iter().all(|test| test.1.iter().any(shared(test))) {
         return None;
     }
-    let mut guard: Guard = one.iter().map(|test| (test.0, test.1.iter().copied().filter(shared(test)).collect())).collect();
+    let mut guard: Guard = one
+        .iter()
+        .map(|test| (test.0, test.1.iter().copied().filter(shared(test)).collect()))
+        .collect();
     guard.extend(other.iter().filter(|test| one.iter().all(|it| it.0 != test.0)).cloned());
     guard.sort_unstable();
     Some(guard)

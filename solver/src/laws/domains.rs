@@ -30,14 +30,25 @@ impl<'a> Domains<'a> {
     pub fn new(lens: &'a Lens<'a>, beginnings: &[State]) -> Result<Domains<'a>, Halt> {
         let count = lens.variables.initial.len();
         let (movable, outers) = Default::default();
-        let mut domains = Domains { lens, values: vec![Vec::new(); count], grown: vec![0; count], round: 0, movable, outers };
+        let mut domains = Domains {
+            lens,
+            values: vec![Vec::new(); count],
+            grown: vec![0; count],
+            round: 0,
+            movable,
+            outers,
+        };
         let mut view = View::new(&lens.variables);
         for state in beginnings {
             view.load(state);
-            (0..count as Var).filter(|&var| !lens.variables.is_contents(var)).try_for_each(|var| domains.add(var, view.get(var)))?;
+            (0..count as Var)
+                .filter(|&var| !lens.variables.is_contents(var))
+                .try_for_each(|var| domains.add(var, view.get(var)))?;
         }
         // The player may come to remember anything, at any time.
-        for var in (0..count as Var).filter(|&var| lens.is_bookkeeping(var) && lens.variables.is_truth(var)) {
+        for var in (0..count as Var)
+            .filter(|&var| lens.is_bookkeeping(var) && lens.variables.is_truth(var))
+        {
             domains.add(var, 1)?;
         }
         domains.guess_places()?;
@@ -50,7 +61,9 @@ impl<'a> Domains<'a> {
         let mut machine = advc_vm::Machine::new(story.program().clone(), 0);
         let mut owned = vec![Vec::new(); story.things.len()];
         for var in (CLOCK..self.values.len() as Var).filter(|&var| !lens.is_bookkeeping(var)) {
-            if let Place::Holder(owner) | Place::Property(_, owner) | Place::Flag(_, owner) = lens.variables.place(var).0 {
+            if let Place::Holder(owner) | Place::Property(_, owner) | Place::Flag(_, owner) =
+                lens.variables.place(var).0
+            {
                 owned.get_mut(owner as usize).into_iter().for_each(|vars| vars.push(var));
             }
         }
@@ -91,7 +104,8 @@ impl<'a> Domains<'a> {
         values.insert(at, value);
         self.grown[var as usize] = self.round + 1;
         if variables.held(var).is_some() {
-            let tree = self.tree(); self.grown[tree as usize] = self.round + 1;
+            let tree = self.tree();
+            self.grown[tree as usize] = self.round + 1;
         }
         Ok(())
     }
@@ -115,7 +129,10 @@ impl<'a> Domains<'a> {
         self.round += 1;
         if self.grown[self.tree() as usize] == self.round {
             let things = self.lens.story.things.clone();
-            self.movable = things.clone().filter(|&thing| self.of(Variables::holder(thing)).len() > 1).collect();
+            self.movable = things
+                .clone()
+                .filter(|&thing| self.of(Variables::holder(thing)).len() > 1)
+                .collect();
             self.outers = things.map(|thing| self.outers_of(thing)).collect();
         }
         self.grown.contains(&self.round)
@@ -126,7 +143,8 @@ impl<'a> Domains<'a> {
         let mut pending = vec![thing];
         while let Some(inner) = pending.pop() {
             let holders = self.of(Variables::holder(inner)).iter();
-            pending.extend(holders.filter(|&&holder| holder != NONE && !outers.put(holder as usize)));
+            pending
+                .extend(holders.filter(|&&holder| holder != NONE && !outers.put(holder as usize)));
         }
         outers
     }

@@ -27,7 +27,10 @@ struct Entry<T> {
     basis: Option<(FixedBitSet, u32)>,
 }
 
-fn entries<T: Default>(people: usize, things: impl Iterator<Item = Value> + Clone) -> Vec<Entry<T>> {
+fn entries<T: Default>(
+    people: usize,
+    things: impl Iterator<Item = Value> + Clone,
+) -> Vec<Entry<T>> {
     let all = |person| things.clone().map(move |thing| Entry { person, thing, ..Entry::default() });
     (0..people).flat_map(all).collect()
 }
@@ -46,8 +49,12 @@ impl Round<'_> {
         is_wanted: impl Fn(Value) -> bool,
         work: impl Fn(&mut Cases, usize, Value) -> Result<T, Halt> + Sync,
     ) -> Result<Vec<usize>, Halt> {
-        let is_stale = |entry: &Entry<T>| entry.basis.as_ref().is_none_or(|(vars, round)| self.domains.have_grown(vars, *round));
-        let stale: Vec<_> = (0..entries.len()).filter(|&at| is_wanted(entries[at].thing) && is_stale(&entries[at])).collect();
+        let is_stale = |entry: &Entry<T>| {
+            entry.basis.as_ref().is_none_or(|(vars, round)| self.domains.have_grown(vars, *round))
+        };
+        let stale: Vec<_> = (0..entries.len())
+            .filter(|&at| is_wanted(entries[at].thing) && is_stale(&entries[at]))
+            .collect();
         let done = share(&mut self.workers, &stale, |cases, &at| {
             cases.met.clear();
             let found = work(cases, entries[at].person, entries[at].thing)?;
@@ -55,7 +62,8 @@ impl Round<'_> {
             Ok((found, cases.met.clone()))
         });
         // Until all that is read is followed, a run may go anywhere, and nothing that went wrong counts.
-        let needs: Vec<_> = self.workers.iter_mut().flat_map(|it| it.model.runner.tracer.needs.drain(..)).collect();
+        let needs: Vec<_> =
+            self.workers.iter_mut().flat_map(|it| it.model.runner.tracer.needs.drain(..)).collect();
         if !needs.is_empty() {
             return Err(Halt::Needs(needs));
         }
@@ -70,48 +78,83 @@ impl Round<'_> {
 }
 
 fn forget<T>(entries: &mut [Entry<T>], people: &[usize]) {
-    entries.iter_mut().filter(|entry| people.contains(&entry.person)).for_each(|entry| entry.basis = None);
+    entries
+        .iter_mut()
+        .filter(|entry| people.contains(&entry.person))
+        .for_each(|entry| entry.basis = None);
 }
 
 /// Gives a draft for all that any command can do, in any state whose values are in the domains as it leaves them.
-pub fn inquire<'a>(lens: &'a Lens<'a>, domains: &mut Domains<'a>, limits: Limits, progress: &Progress) -> Result<Vec<Draft>, Halt> {
+pub fn inquire<'a>(
+    lens: &'a Lens<'a>,
+    domains: &mut Domains<'a>,
+    limits: Limits,
+    progress: &Progress,
+) -> Result<Vec<Draft>, Halt> {
     let story = lens.story;
-    let people: Vec<_> = story.things.clone().filter(|&thing| story.people[thing as usize]).collect();
+    let people: Vec<_> =
+        story.things.clone().filter(|&thing| story.people[thing as usize]).collect();
     let mut background = entries::<Vec<Draft>>(1, [NONE].into_iter());
     let mut hearings = entries::<Hearing>(people.len(), [NONE].into_iter());
     let mut namings = entries::<Naming>(people.len(), story.things.clone());
-    let mut deeds = entries::<Vec<Draft>>(people.len(), [NONE].into_iter().chain(story.things.clone()));
+    let mut deeds =
+        entries::<Vec<Draft>>(people.len(), [NONE].into_iter().chain(story.things.clone()));
     // Cheap commands go first, so that the dear ones are seldom tried twice: those that name nothing, then fixtures.
     let mut tier = 0;
     while tier < 3 {
-let &[player] = domains.of(lens.variables.span(Class::Global(story.player)).start) else { return Err(Halt::baffled()) };
-        let workers = (0..limits.threads).map(|_| Cases::new(lens, domains, limits.deadline)).collect();
+        let &[player] = domains.of(lens.variables.span(Class::Global(story.player)).start) else {
+            return Err(Halt::baffled());
+        };
+        let workers =
+            (0..limits.threads).map(|_| Cases::new(lens, domains, limits.deadline)).collect();
         let mut round = Round { domains, workers, progress };
-        let tier_of = |thing| if thing == NONE { 0 } else { 1 + usize::from(domains.of(Variables::holder(thing)).contains(&player)) };
+        let tier_of = |thing| {
+            if thing == NONE {
+                0
+            } else {
+                1 + usize::from(domains.of(Variables::holder(thing)).contains(&player))
+            }
+        };
         round.refresh(&mut background, |_| true, |cases, _, _| drafts::background(cases))?;
-        let changed = round.refresh(&mut hearings, |_| true, |cases, person, _| drafts::hearing(cases, people[person]))?;
+        let changed = round.refresh(
+            &mut hearings,
+            |_| true,
+            |cases, person, _| drafts::hearing(cases, people[person]),
+        )?;
         forget(&mut namings, &changed);
         forget(&mut deeds, &changed);
-        let changed = round.refresh(&mut namings, |_| tier > 0, |cases, person, thing| {
-            drafts::naming(cases, &hearings[person].found, people[person], thing)
-        })?;
+        let changed = round.refresh(
+            &mut namings,
+            |_| tier > 0,
+            |cases, person, thing| {
+                drafts::naming(cases, &hearings[person].found, people[person], thing)
+            },
+        )?;
         forget(&mut deeds, &changed);
-        let commands = namings.chunks(story.things.len()).zip(&hearings).zip(&people).map(|((namings, hearing), &actor)| {
-            Commands { actor, hearing: &hearing.found, namings: namings.iter().map(|it| &it.found).collect() }
-        });
+        let commands = namings.chunks(story.things.len()).zip(&hearings).zip(&people).map(
+            |((namings, hearing), &actor)| Commands {
+                actor,
+                hearing: &hearing.found,
+                namings: namings.iter().map(|it| &it.found).collect(),
+            },
+        );
         let commands: Vec<_> = commands.collect();
-        round.refresh(&mut deeds, |thing| tier_of(thing) <= tier, |cases, person, thing| commands[person].draft(cases, thing))?;
+        round.refresh(
+            &mut deeds,
+            |thing| tier_of(thing) <= tier,
+            |cases, person, thing| commands[person].draft(cases, thing),
+        )?;
 
         let all = || background.iter().chain(&deeds).flat_map(|entry| &entry.found);
         if all().count() * DRAFT_BYTES > limits.bytes {
             return Err(Halt::baffled());
         }
-        for (_, outcome) in all().filter(|it| it.1.writes.last().is_none_or(|write| write.0 != ENDING)) {
-            outcome.writes.iter().try_for_each(|&(var, value)| { if !domains.of(var).contains(&value) && domains.of(var).len() < 4 && std::env::var("HIST").is_ok() { eprint!("{} ", crate::name(lens, var, value)); } domains.add(var, value) })?;
+        for (_, outcome) in
+            all().filter(|it| it.1.writes.last().is_none_or(|write| write.0 != ENDING))
+        {
+            outcome.writes.iter().try_for_each(|&(var, value)| domains.add(var, value))?;
         }
-        crate::trace(|| format!("tier {tier} drafts {} runs {}", all().count(), progress.states()));
-        crate::hist(story); //TRACE
-tier = if domains.end_round() { 0 } else { tier + 1 };
+        tier = if domains.end_round() { 0 } else { tier + 1 };
     }
     Ok(background.into_iter().chain(deeds).flat_map(|entry| entry.found).collect())
 }

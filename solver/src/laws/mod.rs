@@ -86,7 +86,8 @@ impl Law {
 }
 
 /// The numbering of slots and facts.
-pub struct Slots { pub names: Vec<String>, vars: Vec<Var>,
+pub struct Slots {
+    vars: Vec<Var>,
     spans: Vec<Range<Fact>>,
     /// For each fact.
     owners: Vec<Slot>,
@@ -97,11 +98,15 @@ impl Slots {
     fn new(vars: Vec<Var>, domains: &Domains) -> Slots {
         let (mut spans, mut owners, mut values) = (Vec::new(), Vec::new(), Vec::new());
         for (slot, &var) in vars.iter().enumerate() {
-            values.extend(if var == ENDING { &[PLAYING, WON, LOST, BROKEN] } else { domains.of(var) });
+            values.extend(if var == ENDING {
+                &[PLAYING, WON, LOST, BROKEN]
+            } else {
+                domains.of(var)
+            });
             spans.push(owners.len()..values.len());
             owners.resize(values.len(), slot);
         }
-        Slots { names: vec![], vars, spans, owners, values }
+        Slots { vars, spans, owners, values }
     }
 
     pub fn len(&self) -> usize {
@@ -141,16 +146,22 @@ impl Slots {
     }
 
     fn read(&self, value: impl Fn(Slot, Var) -> Option<Value>) -> Option<Facts> {
-        let fact = |(slot, &var)| self.fact(slot, if var == ENDING { PLAYING } else { value(slot, var)? });
+        let fact =
+            |(slot, &var)| self.fact(slot, if var == ENDING { PLAYING } else { value(slot, var)? });
         self.vars.iter().enumerate().map(fact).collect()
     }
 
     fn law(&self, lens: &Lens, (guard, Outcome { agent, writes, turns }): Draft) -> Law {
-        let slot = |var| self.find(var).expect("pruning keeps the variables that it leaves in drafts");
+        let slot =
+            |var| self.find(var).expect("pruning keeps the variables that it leaves in drafts");
         let fact = |var, value| self.fact(slot(var), value).expect("the domains have every value");
         // The player may notice something at any moment, so no command can rely on their not having.
-        let needs_ignorance = guard.iter().any(|(var, values)| lens.is_bookkeeping(*var) && !values.contains(&1));
-        let test = |(var, values): (Var, Vec<Value>)| Test { slot: slot(var), facts: values.into_iter().map(|it| fact(var, it)).collect() };
+        let needs_ignorance =
+            guard.iter().any(|(var, values)| lens.is_bookkeeping(*var) && !values.contains(&1));
+        let test = |(var, values): (Var, Vec<Value>)| Test {
+            slot: slot(var),
+            facts: values.into_iter().map(|it| fact(var, it)).collect(),
+        };
         Law {
             tests: guard.into_iter().map(test).collect(),
             changes: writes.into_iter().map(|(var, value)| fact(var, value)).collect(),
@@ -171,8 +182,8 @@ pub struct Laws {
     pub waits: Vec<usize>,
     /// The slot of the player's holder.
     pub place: Option<Slot>,
- /// The slots for what the player has noticed. Each is true if the player is sure to have, and otherwise may be either.
- pub noticed: Vec<Slot>,
+    /// The slots for what the player has noticed. Each is true if the player is sure to have, and otherwise may be either.
+    pub noticed: Vec<Slot>,
     /// Whether they take in all that a player could type, and all that chance could do.
     pub is_complete: bool,
 }
@@ -181,19 +192,29 @@ impl Laws {
     pub fn find(lens: &Lens, limits: Limits, progress: &Progress) -> Result<Laws, Halt> {
         let (story, mut model) = (lens.story, Model::new(lens, limits.deadline));
         let beginnings = model.beginnings()?;
-        let is_forgetful = story.bookkeeping.iter().filter(|&&class| lens.variables.offset(class).is_some());
-        let is_forgetful = is_forgetful.flat_map(|&class| story.code.writers(class)).any(|&at| story.code.is_authored(at));
-        if beginnings.is_empty() || beginnings.iter().any(|step| step.ending.is_some()) || is_forgetful {
+        let is_forgetful =
+            story.bookkeeping.iter().filter(|&&class| lens.variables.offset(class).is_some());
+        let is_forgetful = is_forgetful
+            .flat_map(|&class| story.code.writers(class))
+            .any(|&at| story.code.is_authored(at));
+        if beginnings.is_empty()
+            || beginnings.iter().any(|step| step.ending.is_some())
+            || is_forgetful
+        {
             return Err(Halt::baffled());
         }
         let beginnings: Vec<_> = beginnings.iter().map(|step| model.after(step)).collect();
         let mut domains = Domains::new(lens, &beginnings)?;
         let mut drafts = inquiry::inquire(lens, &mut domains, limits, progress)?;
-        let noticing = |var| (vec![(var, vec![0])], Outcome { agent: Agent::Nobody, writes: vec![(var, 1)], turns: None });
+        let noticing = |var| {
+            (
+                vec![(var, vec![0])],
+                Outcome { agent: Agent::Nobody, writes: vec![(var, 1)], turns: None },
+            )
+        };
         drafts.extend(domains.unsettled().filter(|&var| lens.is_bookkeeping(var)).map(noticing));
         let (vars, drafts) = pruning::prune(drafts, &domains);
-        let mut slots = Slots::new(vars, &domains);
-slots.names = (0..slots.facts()).map(|f| crate::name(lens, slots.vars[slots.of(f)], slots.values[f])).collect();
+        let slots = Slots::new(vars, &domains);
         let mut view = View::new(&lens.variables);
         let beginnings = beginnings.iter().map(|state| {
             view.load(state);
@@ -201,19 +222,30 @@ slots.names = (0..slots.facts()).map(|f| crate::name(lens, slots.vars[slots.of(f
         });
         let beginnings: Vec<_> = beginnings.collect();
         let rough: Vec<_> = drafts.into_iter().map(|draft| slots.law(lens, draft)).collect();
-        crate::trace(|| format!("pruned: {} laws, {} slots, {} facts", rough.len(), slots.len(), slots.facts()));
         let pairs = Pairs::reached(&slots, &rough, &beginnings, limits)?;
         let (mut all, mut met) = (Vec::new(), FxHashSet::default());
-        rough.into_iter().try_for_each(|law| limits.deadline.check().map(|()| sharpen(&slots, &pairs, law, 0, &mut all)))?;
-        all.retain(|law| met.insert((law.tests.clone(), law.changes.clone(), law.turns, law.agent == Agent::Time)));
+        rough.into_iter().try_for_each(|law| {
+            limits.deadline.check().map(|()| sharpen(&slots, &pairs, law, 0, &mut all))
+        })?;
+        all.retain(|law| {
+            met.insert((
+                law.tests.clone(),
+                law.changes.clone(),
+                law.turns,
+                law.agent == Agent::Time,
+            ))
+        });
         let those = |test: fn(&Law) -> bool| (0..all.len()).filter(|&at| test(&all[at])).collect();
-        crate::trace(|| format!("sharp: {} laws", all.len()));
         Ok(Laws {
             ticks: those(|law| law.agent == Agent::Time && !law.changes.is_empty()),
             waits: those(|law| law.changes.is_empty() && law.is_sure() && law.turns == Some(1)),
-            place: slots.find(Variables::holder(domains.of(lens.variables.span(Class::Global(story.player)).start)[0])),
-            noticed: (0..slots.len() - 1).filter(|&slot| lens.is_bookkeeping(slots.vars[slot])).collect(),
- is_complete: lens.doubts().is_empty(),
+            place: slots.find(Variables::holder(
+                domains.of(lens.variables.span(Class::Global(story.player)).start)[0],
+            )),
+            noticed: (0..slots.len() - 1)
+                .filter(|&slot| lens.is_bookkeeping(slots.vars[slot]))
+                .collect(),
+            is_complete: lens.doubts().is_empty(),
             slots,
             all,
             beginnings,
@@ -231,18 +263,23 @@ slots.names = (0..slots.facts()).map(|f| crate::name(lens, slots.vars[slots.of(f
 
     /// The facts before and after each change that a law makes, short of an ending.
     pub fn replacements(&self, law: &Law) -> impl Iterator<Item = [Fact; 2]> {
-        law.changes.iter().filter_map(|&new| Some([law.tests.iter().find(|test| test.slot == self.slots.of(new))?.facts[0], new]))
+        law.changes.iter().filter_map(|&new| {
+            Some([law.tests.iter().find(|test| test.slot == self.slots.of(new))?.facts[0], new])
+        })
     }
 
     /// The state of a real game, unless the laws have failed to allow for it.
     pub fn read(&self, lens: &Lens, machine: &Machine) -> Option<Facts> {
         let slots = &self.slots;
         let timers = |slot| {
-            let rows = |fact: Fact| lens.values.items(slots.values[fact]).as_chunks::<3>().0.to_vec();
+            let rows =
+                |fact: Fact| lens.values.items(slots.values[fact]).as_chunks::<3>().0.to_vec();
             let mut rows: Vec<_> = slots.span(slot).flat_map(rows).collect();
             rows.sort_unstable();
             rows.dedup();
-            rows.retain(|&[timer, owner, left]| machine.timer(timer, owner) == left.checked_add(machine.get(Place::Clock)));
+            rows.retain(|&[timer, owner, left]| {
+                machine.timer(timer, owner) == left.checked_add(machine.get(Place::Clock))
+            });
             lens.values.of_items(rows.as_flattened())
         };
         let state = slots.read(|slot, var| match var {
@@ -257,14 +294,22 @@ slots.names = (0..slots.facts()).map(|f| crate::name(lens, slots.vars[slots.of(f
 /// Adds a law once for each old value of the slots that it changes, from one change on, unless it can never hold.
 fn sharpen(slots: &Slots, pairs: &Pairs, law: Law, from: usize, sharp: &mut Vec<Law>) {
     let Some(possible) = pairs.given(slots, &law.tests) else { return };
-    let is_known = |&fact: &Fact| law.tests.iter().any(|it| it.slot == slots.of(fact) && it.facts.len() == 1 && it.facts != [fact]);
-    let vague = (from..law.changes.len()).find(|&at| !is_known(&law.changes[at]) && !slots.is_ending(law.changes[at]));
+    let is_known = |&fact: &Fact| {
+        law.tests
+            .iter()
+            .any(|it| it.slot == slots.of(fact) && it.facts.len() == 1 && it.facts != [fact])
+    };
+    let vague = (from..law.changes.len())
+        .find(|&at| !is_known(&law.changes[at]) && !slots.is_ending(law.changes[at]));
     let Some(at) = vague else { return sharp.push(law) };
     let slot = slots.of(law.changes[at]);
     for old in slots.span(slot).filter(|&old| possible.contains(old)) {
         let mut law = law.clone();
         law.tests.retain(|test| test.slot != slot);
-        law.tests.insert(law.tests.partition_point(|test| test.slot < slot), Test { slot, facts: vec![old] });
+        law.tests.insert(
+            law.tests.partition_point(|test| test.slot < slot),
+            Test { slot, facts: vec![old] },
+        );
         law.changes.retain(|&fact| fact != old);
         sharpen(slots, pairs, law, at, sharp);
     }

@@ -16,7 +16,12 @@ pub struct Pairs {
 
 impl Pairs {
     /// All that laws can lead to from some states, if each may hold whenever its tests can in pairs.
-    pub fn reached(slots: &Slots, laws: &[Law], starts: &[Facts], limits: Limits) -> Result<Pairs, Halt> {
+    pub fn reached(
+        slots: &Slots,
+        laws: &[Law],
+        starts: &[Facts],
+        limits: Limits,
+    ) -> Result<Pairs, Halt> {
         let count = slots.facts();
         if count * count / 8 > limits.bytes {
             return Err(Halt::baffled());
@@ -56,7 +61,10 @@ impl Pairs {
                     several[1..].iter().for_each(|&fact| either.union_with(&self.rows[fact]));
                     facts.intersect_with(&either);
                 }
-                _ => slots.span(test.slot).filter(|&fact| !test.allows(fact)).for_each(|fact| facts.remove(fact)),
+                _ => slots
+                    .span(test.slot)
+                    .filter(|&fact| !test.allows(fact))
+                    .for_each(|fact| facts.remove(fact)),
             }
         }
         tests.iter().all(|test| test.facts.iter().any(|&fact| facts.contains(fact)))
@@ -91,9 +99,17 @@ impl Pairs {
     }
 
     /// The same, among some facts.
-    pub fn assume(&self, slots: &Slots, mut facts: FixedBitSet, tests: &[Test]) -> Option<FixedBitSet> {
+    pub fn assume(
+        &self,
+        slots: &Slots,
+        mut facts: FixedBitSet,
+        tests: &[Test],
+    ) -> Option<FixedBitSet> {
         for test in tests {
-            slots.span(test.slot).filter(|&fact| !test.allows(fact)).for_each(|fact| facts.remove(fact));
+            slots
+                .span(test.slot)
+                .filter(|&fact| !test.allows(fact))
+                .for_each(|fact| facts.remove(fact));
         }
         self.tighten(slots, facts)
     }
@@ -101,7 +117,10 @@ impl Pairs {
     /// What is left of some facts with each that a slot could have.
     pub fn cases(&self, slots: &Slots, facts: &FixedBitSet, slot: Slot) -> Vec<FixedBitSet> {
         let each = slots.span(slot).filter(|&fact| facts.contains(fact));
-        each.filter_map(|fact| self.assume(slots, facts.clone(), &[Test { slot, facts: vec![fact] }])).collect()
+        each.filter_map(|fact| {
+            self.assume(slots, facts.clone(), &[Test { slot, facts: vec![fact] }])
+        })
+        .collect()
     }
 
     /// Draws the consequences of each slot that has only one fact left.
@@ -112,7 +131,9 @@ impl Pairs {
             open.retain(|&slot| {
                 let count = facts.count_ones(slots.span(slot));
                 is_possible &= count > 0;
-                if let Some(fact) = slots.span(slot).take_while(|_| count == 1).find(|&fact| facts.contains(fact)) {
+                if let Some(fact) =
+                    slots.span(slot).take_while(|_| count == 1).find(|&fact| facts.contains(fact))
+                {
                     facts.intersect_with(&self.rows[fact]);
                 }
                 count > 1

@@ -17,7 +17,9 @@ pub fn prune(mut drafts: Vec<Draft>, domains: &Domains) -> (Vec<Var>, Vec<Draft>
             writes.drain(..writes.len() - 1);
             continue;
         }
-        writes.retain(|&(var, value)| guard.iter().find(|it| it.0 == var).map_or(domains.of(var), |it| &it.1) != [value]);
+        writes.retain(|&(var, value)| {
+            guard.iter().find(|it| it.0 == var).map_or(domains.of(var), |it| &it.1) != [value]
+        });
     }
     // The most general go first, and of those the player's own and the shortest to type.
     drafts.sort_by_key(|(guard, outcome)| (outcome.turns.is_none(), guard.len()));
@@ -40,12 +42,17 @@ fn distinct(drafts: &[Draft], vars: &FxHashSet<Var>) -> Vec<Draft> {
     type Likeness = (Vec<(Var, Value)>, bool, Option<Value>);
     let (mut groups, mut kept) = (FxHashMap::<Likeness, Vec<&Guard>>::default(), Vec::new());
     for (guard, outcome) in drafts {
-        let writes: Vec<_> = outcome.writes.iter().copied().filter(|it| vars.contains(&it.0)).collect();
-        let is_wait = outcome.writes.is_empty() && outcome.turns == Some(1) && matches!(outcome.agent, Agent::Player(_));
+        let writes: Vec<_> =
+            outcome.writes.iter().copied().filter(|it| vars.contains(&it.0)).collect();
+        let is_wait = outcome.writes.is_empty()
+            && outcome.turns == Some(1)
+            && matches!(outcome.agent, Agent::Player(_));
         if writes.is_empty() && !is_wait {
             continue;
         }
-        let group = groups.entry((writes.clone(), outcome.agent == Agent::Time, outcome.turns)).or_default();
+        let group = groups
+            .entry((writes.clone(), outcome.agent == Agent::Time, outcome.turns))
+            .or_default();
         if !group.iter().any(|known| follows(known, guard)) {
             group.push(guard);
             kept.push((guard.clone(), Outcome { writes, ..outcome.clone() }));

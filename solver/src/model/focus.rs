@@ -48,8 +48,8 @@ pub struct Focus<'a> {
     luck: Luck,
     needs: BTreeSet<Need>,
     is_partial: bool,
- /// The code for all that is followed, other than the bookkeeping.
- core: Slice,
+    /// The code for all that is followed, other than the bookkeeping.
+    core: Slice,
 }
 
 /// What the tracer does at one instruction.
@@ -72,8 +72,8 @@ pub enum Duty {
     /// It reads a class that is not followed.
     Miss,
     /// It calls a function that looks through contents only for certain things.
- Seek,
- /// It touches the tree, the timers or the tallies.
+    Seek,
+    /// It touches the tree, the timers or the tallies.
     Special,
 }
 
@@ -81,8 +81,9 @@ pub enum Duty {
 pub struct Lens<'a> {
     pub story: &'a Story,
     pub luck: Luck,
- /// Runs start from states that are known only in part. Nothing then keeps the books.
- pub is_partial: bool,
+    /// Runs start from states that are known only in part. Nothing then keeps the books.
+    pub is_partial: bool,
+    pub slice: Slice,
     pub stations: Vec<Station>,
     pub variables: Variables,
     pub values: Values,
@@ -90,36 +91,52 @@ pub struct Lens<'a> {
     /// For each entity, whether it is a timer that matters, if it is a timer.
     pub live_timers: Vec<bool>,
     pub fuel: OnceLock<Fuel>,
-doubts: Mutex<BTreeSet<Doubt>>,
+    doubts: Mutex<BTreeSet<Doubt>>,
     /// The first fault at each line.
     faults: Mutex<Vec<Fault>>,
 }
 
 impl<'a> Focus<'a> {
     pub fn new(story: &'a Story, luck: Luck) -> Focus<'a> {
- Focus::asking(story, luck, story.rules.questions().into(), false)
- }
+        Focus::asking(story, luck, story.rules.questions().into(), false)
+    }
 
- pub fn partial(story: &'a Story) -> Focus<'a> {
- let questions = story.rules.questions().into_iter().chain(story.sieves.questions());
- let mut focus = Focus::asking(story, Luck::Any, questions.collect(), true);
-focus.widen([Need::Class(Class::Global(story.sieves.may_matter))]);
-while std::env::var("LAZY").is_err() {
-    let code = &story.code;
-    let read = (0..code.image().code.len()).filter(|&at| focus.core.is_needed(at)).filter_map(|at| match code.touch(at)? {
-        Touch::Reads(class) if class < Class::Holders && class != Class::Global(story.owed) && !code.writers(class).is_empty() => Some(Need::Class(class)),
-        _ => None,
-    });
-    let new: Vec<_> = read.filter(|need| !focus.needs.contains(need)).collect();
-    if new.is_empty() { break }
-    focus.widen(new);
-}
-crate::trace(|| format!("{:?}", focus.needs.iter().map(|n| if let Need::Class(c) = n { crate::class_name(story, *c) } else { String::new() }).collect::<Vec<_>>()));
-focus
- }
+    pub fn partial(story: &'a Story) -> Focus<'a> {
+        let questions = story.rules.questions().into_iter().chain(story.sieves.questions());
+        let mut focus = Focus::asking(story, Luck::Any, questions.collect(), true);
+        focus.widen([Need::Class(Class::Global(story.sieves.may_matter))]);
+        loop {
+            let code = &story.code;
+            let read = (0..code.image().code.len())
+                .filter(|&at| focus.core.is_needed(at))
+                .filter_map(|at| match code.touch(at)? {
+                    Touch::Reads(class)
+                        if class < Class::Holders
+                            && class != Class::Global(story.owed)
+                            && !code.writers(class).is_empty() =>
+                    {
+                        Some(Need::Class(class))
+                    }
+                    _ => None,
+                });
+            let new: Vec<_> = read.filter(|need| !focus.needs.contains(need)).collect();
+            if new.is_empty() {
+                break;
+            }
+            focus.widen(new);
+        }
+        focus
+    }
 
- fn asking(story: &'a Story, luck: Luck, questions: Vec<FunctionId>, is_partial: bool) -> Focus<'a> {
- let (code, image) = (&story.code, story.code.image()); let mut core = Slice::new(code); for function in questions {
+    fn asking(
+        story: &'a Story,
+        luck: Luck,
+        questions: Vec<FunctionId>,
+        is_partial: bool,
+    ) -> Focus<'a> {
+        let (code, image) = (&story.code, story.code.image());
+        let mut core = Slice::new(code);
+        for function in questions {
             core.want_result(code, function as usize);
         }
         let faults = (0..image.code.len())
@@ -131,7 +148,7 @@ focus
         let mut focus = Focus { story, luck, is_partial, needs: BTreeSet::new(), core };
         focus.widen([Class::Holders, Class::Timers, Class::Global(story.player)].map(Need::Class));
         if luck != Luck::Any || is_partial {
- // Starting again costs these searches more than following too much does.
+            // Starting again costs these searches more than following too much does.
             let authored = (0..image.code.len()).filter(|&at| code.is_authored(at));
             let read = authored.filter(|&at| focus.core.is_needed(at)).filter_map(|at| match code
                 .touch(at)?
@@ -174,7 +191,9 @@ focus
         loop {
             match search(&self.lens()) {
                 Ok(found) => return Ok(found),
-                Err(Halt::Needs(needs)) => { crate::trace(|| format!("needs {:?}", needs.iter().map(|n| match *n { Need::Class(c) => crate::class_name(self.story, c), Need::Loose(c, e) | Need::Variable(c, e) => format!("{}:{e}", crate::class_name(self.story, c)), n => format!("{n:?}") }).collect::<BTreeSet<_>>())); self.widen(needs) }
+                Err(Halt::Needs(needs)) => {
+                    self.widen(needs);
+                }
                 Err(Halt::Short(shortage)) => return Err(shortage),
             }
         }
@@ -217,10 +236,13 @@ focus
         };
         Lens {
             stations: (0..code.image().code.len()).map(station).collect(),
+            slice,
             needs: self.needs.clone(),
-            fuel: OnceLock::new(), doubts: Mutex::default(),
+            fuel: OnceLock::new(),
+            doubts: Mutex::default(),
             faults: Mutex::default(),
-            luck: self.luck, is_partial: self.is_partial,
+            luck: self.luck,
+            is_partial: self.is_partial,
             story,
             variables,
             values,
@@ -234,7 +256,7 @@ focus
         let class = match need {
             Need::Class(class @ Class::Global(_)) | Need::Changes(class) => class,
             Need::Class(class) if self.is_partial => class,
- Need::Class(class) if is_seeded && !self.story.bookkeeping.contains(&class) => class,
+            Need::Class(class) if is_seeded && !self.story.bookkeeping.contains(&class) => class,
             Need::Variable(class, _) | Need::Loose(class, _) if is_seeded => class,
             Need::Variable(class, entity) => return variables.keep(one(class, entity)),
             Need::Loose(class, entity) => return variables.loosen(one(class, entity)),
@@ -246,8 +268,17 @@ focus
     fn duty(&self, at: usize, variables: &Variables) -> Duty {
         let is_followed = |class| self.needs.contains(&Need::Class(class));
         match self.story.code.touch(at) {
-            None if self.is_partial && self.story.code.callee(at).is_some_and(|callee| self.story.sieves.seekers.contains_key(&callee)) => Duty::Seek,
- None => Duty::None, Some(Touch::Reads(class @ (Class::Clock | Class::Said))) if !is_followed(class) => {
+            None if self.is_partial
+                && self
+                    .story
+                    .code
+                    .callee(at)
+                    .is_some_and(|callee| self.story.sieves.seekers.contains_key(&callee)) =>
+            {
+                Duty::Seek
+            }
+            None => Duty::None,
+            Some(Touch::Reads(class @ (Class::Clock | Class::Said))) if !is_followed(class) => {
                 Duty::Miss
             }
             Some(Touch::Reads(Class::Said) | Touch::Writes(Class::Said)) => Duty::None,
@@ -276,9 +307,11 @@ focus
 }
 
 impl Lens<'_> {
-    pub fn run_on(&self, fuel: &Fuel) { self.fuel.get_or_init(|| fuel.clone()); }
+    pub fn run_on(&self, fuel: &Fuel) {
+        self.fuel.get_or_init(|| fuel.clone());
+    }
 
-pub fn meets(&self, need: Need) -> bool {
+    pub fn meets(&self, need: Need) -> bool {
         self.needs.contains(&need)
     }
 

@@ -109,8 +109,12 @@ impl<'a> Model<'a> {
     /// One answer may be made of others, and then depends on all that they read.
     fn answer(&mut self, query: Query) -> Result<Arc<Answer>, Halt> {
         self.runner.work += LOOKUP_WORK;
- if self.runner.work > UNBILLED_WORK && let Some(fuel) = self.lens.fuel.get() { fuel.burn(std::mem::take(&mut self.runner.work))?; }
- let (is_inner, reads) = (self.is_working, &mut self.runner.reads);
+        if self.runner.work > UNBILLED_WORK
+            && let Some(fuel) = self.lens.fuel.get()
+        {
+            fuel.burn(std::mem::take(&mut self.runner.work))?;
+        }
+        let (is_inner, reads) = (self.is_working, &mut self.runner.reads);
         if let Some(answer) =
             self.memo.get(&query, &self.view, |var| reads.extend(is_inner.then_some(var)))
         {
@@ -184,7 +188,10 @@ impl<'a> Model<'a> {
 
     /// The steps that a step's command would lead to from here. There are none if it cannot be typed.
     pub fn repeat(&mut self, step: &Step) -> Result<Vec<Step>, Halt> {
-        match &step.action.by { Some(made) => self.make(made), None => self.beginnings() }
+        match &step.action.by {
+            Some(made) => self.make(made),
+            None => self.beginnings(),
+        }
     }
 
     pub fn make(&mut self, made: &Arc<Move>) -> Result<Vec<Step>, Halt> {

@@ -16,9 +16,15 @@ pub type Seeking = (FunctionId, SeekerArguments);
 pub enum Probe {
     Value(Var),
     /// Whether a thing is within another.
-    Inside { thing: Value, outer: Value },
+    Inside {
+        thing: Value,
+        outer: Value,
+    },
     /// Which things a holder has, of those that are sought, or else of all.
-    Scan { holder: Value, seeking: Option<Seeking> },
+    Scan {
+        holder: Value,
+        seeking: Option<Seeking>,
+    },
 }
 
 #[derive(Default)]
@@ -41,10 +47,18 @@ impl Probes {
 
     /// Notes a call to a seeker.
     pub fn seek(&mut self, story: &Story, at: usize, moment: &Moment) {
-        let (Some(callee), Some(call)) = (story.code.callee(at), story.code.call(at)) else { return };
+        let (Some(callee), Some(call)) = (story.code.callee(at), story.code.call(at)) else {
+            return;
+        };
         let partner = story.sieves.seekers[&callee];
         let taken = usize::from(story.code.image().functions[partner as usize].parameters) - 1;
-        let argument = |index| if index < taken { moment.registers[usize::from(call.arguments()[index])] } else { NONE };
+        let argument = |index| {
+            if index < taken {
+                moment.registers[usize::from(call.arguments()[index])]
+            } else {
+                NONE
+            }
+        };
         self.calls.insert(callee, (partner, std::array::from_fn(argument)));
     }
 

@@ -60,9 +60,13 @@ impl Model<'_> {
             Query::CloseTurn => Task::CloseTurn,
             Query::Move(made) => Task::Make(made),
             &Query::Ask(function, arguments) => {
-                answer.values = self.runner.ask(&mut self.view, function, &arguments); return Ok(answer);
+                answer.values = self.runner.ask(&mut self.view, function, &arguments);
+                return Ok(answer);
             }
-&Query::Heeds(who) => { answer.values.extend(self.may_heed(who).then_some(who)); return Ok(answer); }
+            &Query::Heeds(who) => {
+                answer.values.extend(self.may_heed(who).then_some(who));
+                return Ok(answer);
+            }
             Query::Everything => {
                 answer.effects = self.list_actions(Breadth::All)?;
                 return Ok(answer);
@@ -113,8 +117,9 @@ impl Model<'_> {
     /// The values to start from in a slot.
     fn first_values(&mut self, deed: Deed, sort: Sort) -> Vec<Given> {
         let (story, values) = (self.lens.story, &self.lens.values);
-        let mut ask =
-            |function, arguments: [Value; 2]| self.runner.ask(&mut self.view, function, &arguments).into_iter();
+        let mut ask = |function, arguments: [Value; 2]| {
+            self.runner.ask(&mut self.view, function, &arguments).into_iter()
+        };
         let text = |number| values.text(number).to_string();
         match sort {
             Sort::Way => story.directions.clone().map(Given::Way).collect(),
@@ -153,7 +158,8 @@ impl Model<'_> {
         let story = self.lens.story;
         let slots = &story.forms[deed.form as usize].values;
         if slots.is_empty() {
-return self.try_move(&Arc::new(Move { deed, values: Vec::new() })); }
+            return self.try_move(&Arc::new(Move { deed, values: Vec::new() }));
+        }
         let mut tuples = vec![Vec::new()];
         for &(sort, _) in slots {
             let values = self.first_values(deed, sort);

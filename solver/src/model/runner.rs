@@ -69,10 +69,10 @@ pub struct Runner<'a> {
     pub tracer: Tracer<'a>,
     /// All that runs have read since this was last cleared.
     pub reads: Vec<Var>,
-/// The instructions that have been run since this was last cleared.
-pub work: i64,
-/// Moves are made by their verbs alone, to see whether they could matter.
-pub is_sifting: bool,
+    /// The instructions that have been run since this was last cleared.
+    pub work: i64,
+    /// Moves are made by their verbs alone, to see whether they could matter.
+    pub is_sifting: bool,
     /// The story's functions that are known to change nothing unseen.
     cleared: FxHashSet<FunctionId>,
 }
@@ -83,7 +83,17 @@ impl<'a> Runner<'a> {
         let (machine, tracer) =
             (Machine::new(lens.story.program().clone(), seed), Tracer::new(lens));
         let (changes, reads, cleared) = Default::default();
- Runner { lens, machine, work: 0, is_sifting: false, loaded: lens.variables.initial.clone(), changes, tracer, reads, cleared }
+        Runner {
+            lens,
+            machine,
+            work: 0,
+            is_sifting: false,
+            loaded: lens.variables.initial.clone(),
+            changes,
+            tracer,
+            reads,
+            cleared,
+        }
     }
 
     /// Puts the machine in the view's state.
@@ -93,7 +103,8 @@ impl<'a> Runner<'a> {
         let was = |var: Var| before[var as usize];
         let mut changed = view.catch_up(&mut self.changes);
         changed.retain(|&var| {
-            std::mem::replace(&mut self.loaded[var as usize], view.get(var)) != view.get(var) && var >= CLOCK
+            std::mem::replace(&mut self.loaded[var as usize], view.get(var)) != view.get(var)
+                && var >= CLOCK
         });
         // Otherwise a thing could be inside itself halfway through.
         let moved = changed.iter().filter_map(|&var| variables.held(var));
@@ -136,7 +147,8 @@ impl<'a> Runner<'a> {
         let seen =
             result.map(|result| look(self, result)).map_err(|fault| self.lens.note_fault(fault));
         self.machine.rollback(mark);
-        self.reads.extend(&self.tracer.reads); self.work += i64::from(self.tracer.cost);
+        self.reads.extend(&self.tracer.reads);
+        self.work += i64::from(self.tracer.cost);
         seen.ok()
     }
 
@@ -173,7 +185,7 @@ impl<'a> Runner<'a> {
         view: &mut View,
         function: FunctionId,
         arguments: &[Value],
-) -> Vec<Value> {
+    ) -> Vec<Value> {
         let (code, values) = (&self.lens.story.code, &self.lens.values);
         let signature = code.image().functions[function as usize];
         let look = |runner: &mut Self, result| match signature.result.map(|ty| code.plain_type(ty))
@@ -236,7 +248,10 @@ impl<'a> Runner<'a> {
         loop {
             let look = |runner: &mut Self, result| {
                 let was_refused = by.is_some() && result == 1;
-                let closing = match runner.lens.is_partial && !runner.is_sifting && !matches!(task, Task::Begin) {
+                let closing = match runner.lens.is_partial
+                    && !runner.is_sifting
+                    && !matches!(task, Task::Begin)
+                {
                     true => runner.close(by.is_some(), was_refused)?,
                     false => Closing::default(),
                 };
@@ -299,7 +314,10 @@ impl<'a> Runner<'a> {
         }
         let line = self.machine.new_text(&story.strange_word);
         typed.texts.extend(form.is_command.then_some((line, WHOLE_LINE)));
-        (if self.is_sifting { story.sieves.sift_move } else { story.rules.make_move }, vec![self.machine.new_record(record, &fields), line])
+        (
+            if self.is_sifting { story.sieves.sift_move } else { story.rules.make_move },
+            vec![self.machine.new_record(record, &fields), line],
+        )
     }
 
     /// Ends the turn at no cost, if it is still open. A fault there would take the whole command back.
@@ -312,7 +330,8 @@ impl<'a> Runner<'a> {
             if is_open {
                 self.machine.call_observed(story.rules.close_turn, &[], &mut self.tracer).ok()?;
             }
-            verdict = self.machine.call_observed(story.rules.verdict, &[], &mut self.tracer).ok()?;
+            verdict =
+                self.machine.call_observed(story.rules.verdict, &[], &mut self.tracer).ok()?;
         }
         Some(Closing { turns, verdict: (verdict != NONE).then_some(verdict), was_refused })
     }
@@ -346,7 +365,7 @@ impl<'a> Runner<'a> {
             let (var, at) = self.tracer.writes[index];
             let (old, value) = (view.get(var), self.now(view, var));
             // In a partial state the old value may be only a stand-in.
- match (value != old || self.lens.is_partial).then(|| self.lens.variables.change(var)) {
+            match (value != old || self.lens.is_partial).then(|| self.lens.variables.change(var)) {
                 Some(Access::Kept) => writes.push(Write { var, old, value, at }),
                 Some(Access::Clash) => self.tracer.needs.extend(self.lens.remedy(var, true)),
                 _ => {}
@@ -357,7 +376,15 @@ impl<'a> Runner<'a> {
         marks.dedup();
         let by_chance =
             !self.tracer.draws.is_empty() || writes.iter().any(|write| write.var == TALLIES);
-        Effect { by, key: key(&writes, &marks), writes, marks, cost: self.tracer.cost, by_chance, closing: Closing::default() }
+        Effect {
+            by,
+            key: key(&writes, &marks),
+            writes,
+            marks,
+            cost: self.tracer.cost,
+            by_chance,
+            closing: Closing::default(),
+        }
     }
 
     /// The value that a run has left in a variable.

@@ -33,8 +33,8 @@ pub struct Tracer<'a> {
     /// The bound and the instruction of each draw.
     pub draws: Vec<(Value, usize)>,
     pub typed: Typed,
- /// Under a partial lens, what runs have asked of the state since this was last cleared.
- pub probes: Probes,
+    /// Under a partial lens, what runs have asked of the state since this was last cleared.
+    pub probes: Probes,
     pub cost: u32,
 }
 
@@ -55,7 +55,8 @@ impl<'a> Tracer<'a> {
             tallied: Vec::new(),
             script: Vec::new(),
             draws: Vec::new(),
-            typed: Typed::default(), probes: Probes::default(),
+            typed: Typed::default(),
+            probes: Probes::default(),
             cost: 0,
         }
     }
@@ -114,20 +115,27 @@ impl<'a> Tracer<'a> {
     /// Whether a write is a change depends on the old value, so it is met too.
     fn write(&mut self, var: Var, at: usize, moment: &Moment) {
         self.meet(var);
-        if std::mem::replace(&mut self.stamps[var as usize][1], self.run) != self.run {
-            let code = &self.lens.story.code;
-            let frames = || std::iter::once(at).chain(moment.callers());
-            let blamed = frames().find(|&at| code.is_authored(at));
-            let blamed = blamed.or_else(|| frames().find(|&at| code.is_in_method(at)));
-            self.writes.push((var, blamed.unwrap_or(at) as u32));
+        let is_first = std::mem::replace(&mut self.stamps[var as usize][1], self.run) != self.run;
+        // A thing may be picked up on its way somewhere else, and then it is the last move that counts.
+        if !is_first && self.lens.variables.held(var).is_none() {
+            return;
         }
+        let code = &self.lens.story.code;
+        let frames = || std::iter::once(at).chain(moment.callers());
+        let blamed = frames().find(|&at| code.is_authored(at));
+        let blamed = blamed.or_else(|| frames().find(|&at| code.is_in_method(at)));
+        self.writes.retain(|write| is_first || write.0 != var);
+        self.writes.push((var, blamed.unwrap_or(at) as u32));
     }
 
     /// Meets the holder of a thing, and so on outwards as far as `stop`.
     fn climb(&mut self, mut thing: Value, stop: Value, moment: &Moment) {
         while self.lens.story.things.contains(&thing) {
             let var = Variables::holder(thing);
- self.probe(var, if stop == NONE { Probe::Value(var) } else { Probe::Inside { thing, outer: stop } });
+            self.probe(
+                var,
+                if stop == NONE { Probe::Value(var) } else { Probe::Inside { thing, outer: stop } },
+            );
             thing = moment.holder(thing);
             if thing == stop {
                 break;
@@ -161,7 +169,7 @@ impl<'a> Tracer<'a> {
                 }
             }
             Duty::Seek => self.probes.seek(self.lens.story, at, moment),
- Duty::Special => return self.attend_specially(at, op, moment),
+            Duty::Special => return self.attend_specially(at, op, moment),
         }
         false
     }
@@ -169,14 +177,18 @@ impl<'a> Tracer<'a> {
     fn attend_specially(&mut self, at: usize, op: Op, moment: &mut Moment) -> bool {
         let r = |register: u8| moment.registers[usize::from(register)];
         match op {
-            Op::Holder(_, thing) if self.lens.story.things.contains(&r(thing)) => self.consult(Variables::holder(r(thing))),
- Op::Holder(..) => {}
+            Op::Holder(_, thing) if self.lens.story.things.contains(&r(thing)) => {
+                self.consult(Variables::holder(r(thing)))
+            }
+            Op::Holder(..) => {}
             Op::Outermost(_, thing) => self.climb(r(thing), NONE, moment),
             Op::Within(_, thing, holder) => self.climb(r(thing), r(holder), moment),
             Op::NextHeld(_, holder, _) => {
- self.meet(self.lens.variables.contents(r(holder)));
- if self.lens.is_partial { self.probes.scan(self.lens.story, r(holder), at, moment); }
- }
+                self.meet(self.lens.variables.contents(r(holder)));
+                if self.lens.is_partial {
+                    self.probes.scan(self.lens.story, r(holder), at, moment);
+                }
+            }
             Op::Draw(dst, bound, ..) | Op::Vary(dst, bound, ..)
                 if self.lens.luck == Luck::Any && r(bound) > 0 =>
             {
@@ -251,13 +263,12 @@ impl Observer for Tracer<'_> {
         loop {
             self.cost = self.cost.wrapping_add(1);
             at = self.lens.stations[at].next as usize;
-            crate::HIST[at].store(crate::HIST[at].load(std::sync::atomic::Ordering::Relaxed) + 1, std::sync::atomic::Ordering::Relaxed); //TRACE
-let station = self.lens.stations[at];
+            let station = self.lens.stations[at];
             if station.authored {
                 self.mark(at);
             }
             if self.typed.is_watching() {
-                self.typed.watch(&self.lens.story.code, at, &moment);
+                self.typed.watch(&self.lens.story.code, &self.lens.slice, at, &moment);
             }
             if station.duty == Duty::None || !self.attend(at, station.duty, &mut moment) {
                 return at;

@@ -9,6 +9,7 @@ use advc_vm::{Moment, Native};
 
 use crate::code::Code;
 use crate::code::access::{Registers, is_return};
+use crate::code::slice::Slice;
 use crate::moves::Given;
 
 /// A position among a move's values.
@@ -45,7 +46,7 @@ impl Typed {
     }
 
     #[inline(never)]
-    pub fn watch(&mut self, code: &Code, at: usize, moment: &Moment) {
+    pub fn watch(&mut self, code: &Code, slice: &Slice, at: usize, moment: &Moment) {
         if let Some((register, slot)) = self.derived.take() {
             self.texts.push((moment.registers[usize::from(register)], slot));
         }
@@ -58,6 +59,9 @@ impl Typed {
         let arguments = call.iter().flat_map(|call| call.arguments()).copied();
         let mut passed = Vec::new();
         for (position, register) in registers.sources().chain(arguments).enumerate() {
+            if code.callee(at).is_some_and(|callee| !slice.uses_argument(callee, position)) {
+                continue;
+            }
             let value = moment.registers[usize::from(register)];
             if let Some(&(.., slot)) =
                 self.numbers.iter().find(|it| (it.0, it.1) == (depth, register))

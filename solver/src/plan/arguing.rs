@@ -25,11 +25,16 @@ struct Guide {
 }
 
 fn moves<'a>(laws: &'a Laws, legs: &'a [Leg]) -> impl Iterator<Item = Arc<Move>> + 'a {
-    legs.iter().filter_map(|leg| if let Agent::Player(made) = &laws.all[leg.0].agent { Some(made.clone()) } else { None })
+    legs.iter().filter_map(|leg| {
+        if let Agent::Player(made) = &laws.all[leg.0].agent { Some(made.clone()) } else { None }
+    })
 }
 
 /// The steps of some moves from the beginning, if they can all be made. It leaves the model before the last.
-fn enact(model: &mut Model, moves: impl Iterator<Item = Arc<Move>>) -> Result<Option<Vec<Step>>, Halt> {
+fn enact(
+    model: &mut Model,
+    moves: impl Iterator<Item = Arc<Move>>,
+) -> Result<Option<Vec<Step>>, Halt> {
     let mut steps = Vec::from_iter(model.beginnings()?.pop());
     for made in moves {
         let Some(last) = steps.last().filter(|last| last.ending.is_none()) else { return Ok(None) };
@@ -64,19 +69,23 @@ impl Plan<'_> {
         }
         if !self.has_win() {
             self.progress.begin(Stage::Winning);
-            let route = planner.route(&laws.beginnings[0], &planner.win(), MOST_STATES, limits.deadline)?;
-            crate::trace(|| format!("route {:?}", route.as_ref().map(Vec::len)));
+            let route =
+                planner.route(&laws.beginnings[0], &planner.win(), MOST_STATES, limits.deadline)?;
             self.with_seed(|plan, lens| {
                 let mut model = Model::new(lens, plan.deadline);
                 let steps = enact(&mut model, moves(laws, route.as_deref().unwrap_or_default()))?;
-                let steps = steps.filter(|steps| steps.last().is_some_and(|last| last.ending == Some(Ending::Won)));
+                let steps = steps.filter(|steps| {
+                    steps.last().is_some_and(|last| last.ending == Some(Ending::Won))
+                });
                 steps.map_or(Ok(()), |steps| plan.add_win(&mut model, steps))
             });
         }
-        let (Win::Found(way), true) = (&self.report.win, self.report.needs_every_state) else { return Ok(()) };
+        let (Win::Found(way), true) = (&self.report.win, self.report.needs_every_state) else {
+            return Ok(());
+        };
         // A real game that the laws do not allow for shows that they cannot be trusted.
-        let states = replay::watch(lens, way, self.options.seed, |machine| laws.read(lens, machine));
-        crate::trace(|| format!("guide {:?}", states.as_ref().map(Vec::len)));
+        let states =
+            replay::watch(lens, way, self.options.seed, |machine| laws.read(lens, machine));
         let Some(states) = states else { return Ok(()) };
         let guide = Guide { moves: self.winning_moves.clone(), states };
         argument.is_proof = laws.is_complete;
@@ -90,27 +99,48 @@ impl Plan<'_> {
             argument.reversible = Some(attempt.undoing.reversible.count_ones(..));
             argument.is_proof &= attempt.is_proved;
             if !attempt.is_proved {
-                let hunt = Hunt { planner: &planner, undoing: &attempt.undoing, guide: &guide.states, limits, progress: self.progress };
-                hunt.traps(&attempt.snags).iter().for_each(|trap| self.add_trap(laws, &guide, trap));
+                let hunt = Hunt {
+                    planner: &planner,
+                    undoing: &attempt.undoing,
+                    guide: &guide.states,
+                    limits,
+                    progress: self.progress,
+                };
+                hunt.traps(&attempt.snags)
+                    .iter()
+                    .for_each(|trap| self.add_trap(laws, &guide, trap));
             }
         }
         self.report.coverage.get_or_insert_default().argument = Some(argument);
         Ok(())
     }
 
-    fn break_invariants(&mut self, laws: &Laws, planner: &Planner, deadline: Deadline) -> Result<(), Halt> {
+    fn break_invariants(
+        &mut self,
+        laws: &Laws,
+        planner: &Planner,
+        deadline: Deadline,
+    ) -> Result<(), Halt> {
         let breaches = laws.all.iter().filter(|law| law.changes == [laws.slots.ending(BROKEN)]);
         let breaches: Vec<&[Test]> = breaches.map(|law| &law.tests[..]).collect();
         for tests in breaches {
             if self.report.broken_invariants.len() == self.report.invariants {
                 break;
             }
-            let Some(route) = planner.route(&laws.beginnings[0], tests, MOST_STATES, deadline)? else { continue };
+            let Some(route) = planner.route(&laws.beginnings[0], tests, MOST_STATES, deadline)?
+            else {
+                continue;
+            };
             self.with_seed(|plan, lens| {
                 let mut model = Model::new(lens, plan.deadline);
-                let Some(steps) = enact(&mut model, moves(laws, &route))? else { return Ok(()) };
+                let steps = enact(&mut model, moves(laws, &route))?;
+                // An invariant need not hold once the story has ended.
+                let goes_on = |steps: &Vec<Step>| steps.iter().all(|step| step.ending.is_none());
+                let Some(steps) = steps.filter(goes_on) else { return Ok(()) };
                 model.go(&steps);
-                for invariant in model.list(lens.story.rules.broken_invariants, [advc_vm::image::NONE; 2])? {
+                for invariant in
+                    model.list(lens.story.rules.broken_invariants, [advc_vm::image::NONE; 2])?
+                {
                     plan.add_breach(invariant, |plan| plan.replay(lens, &steps));
                 }
                 Ok(())
@@ -120,7 +150,6 @@ impl Plan<'_> {
     }
 
     fn add_trap(&mut self, laws: &Laws, guide: &Guide, trap: &Trap) {
-        crate::trace(|| format!("trap {} {} {}", trap.after, trap.legs.len(), crate::show(laws, &laws.all[trap.legs.last().unwrap().0])));
         let lost = trap.legs.len() - trap.safe;
         let mut found: Option<(Playthrough, _)> = None;
         self.with_seed(|plan, lens| {
@@ -132,7 +161,12 @@ impl Plan<'_> {
             Ok(())
         });
         if let Some((way, cause)) = found {
-            self.add_dead_end(DeadEnd { safe: way.commands.len() - lost, way, cause, is_certain: trap.is_certain && laws.is_complete });
+            self.add_dead_end(DeadEnd {
+                safe: way.commands.len() - lost,
+                way,
+                cause,
+                is_certain: trap.is_certain && laws.is_complete,
+            });
         }
     }
 }

@@ -36,7 +36,7 @@ pub struct Plan<'a> {
     report: Report,
     reached: Reached,
     seeded: Option<Focus<'a>>,
- winning_moves: Vec<Arc<Move>>,
+    winning_moves: Vec<Arc<Move>>,
 }
 
 impl<'a> Plan<'a> {
@@ -59,22 +59,18 @@ impl<'a> Plan<'a> {
             progress,
             report,
             reached: Reached::default(),
-            seeded: None, winning_moves: Vec::new(),
+            seeded: None,
+            winning_moves: Vec::new(),
         }
     }
 
     pub fn carry_out(mut self) -> Report {
-        crate::trace(|| "start".into());
         let mut exact = None;
         if self.options.visits_states {
             self.find_win(Level::Shed, self.deadline.share(FIRST_SHARE), FIRST_FUEL);
-            crate::hist(self.story); //TRACE
-crate::trace(|| format!("won {}", self.has_win()));
         }
         if self.options.visits_states && !self.is_settled() {
             self.explore(&mut exact, self.deadline.share(FIRST_SHARE), FIRST_FUEL);
-            crate::hist(self.story); //TRACE
-
         }
         if !self.is_settled() {
             self.argue(self.deadline.share(0.8));
@@ -107,7 +103,10 @@ crate::trace(|| format!("won {}", self.has_win()));
 
     /// Runs a search in which chance follows the seed. Running out of time only means that it has found nothing.
     fn with_seed(&mut self, mut search: impl FnMut(&mut Self, &Lens) -> Result<(), Halt>) {
-        let mut focus = self.seeded.take().unwrap_or_else(|| Focus::new(self.story, Luck::Seeded(self.options.seed)));
+        let mut focus = self
+            .seeded
+            .take()
+            .unwrap_or_else(|| Focus::new(self.story, Luck::Seeded(self.options.seed)));
         focus.settle(|lens| search(self, lens)).unwrap_or_default();
         self.seeded = Some(focus);
     }
@@ -120,28 +119,30 @@ crate::trace(|| format!("won {}", self.has_win()));
         replay(lens, steps, self.options.seed, Deadline::after(GRACE))
     }
 
-    fn find_win(&mut self, effort: Level, deadline: Deadline, fuel: i64) { let fuel = Fuel::new(fuel); self.with_seed(|plan, lens| { lens.run_on(&fuel);
+    fn find_win(&mut self, effort: Level, deadline: Deadline, fuel: i64) {
+        let fuel = Fuel::new(fuel);
+        self.with_seed(|plan, lens| {
+            lens.run_on(&fuel);
             plan.progress.begin(Stage::Winning);
             let mut model = Model::new(lens, deadline);
             let opening = model.beginnings()?;
             if opening.is_empty() {
                 return Ok(());
             }
-            let found = Winner::new(&mut model, plan.progress, &mut plan.reached).search(&opening, effort)?;
+            let found = Winner::new(&mut model, plan.progress, &mut plan.reached)
+                .search(&opening, effort)?;
             fuel.fill();
-found.map_or(Ok(()), |steps| plan.add_win(&mut model, steps))
+            found.map_or(Ok(()), |steps| plan.add_win(&mut model, steps))
         });
     }
 
     fn add_win(&mut self, model: &mut Model, steps: Vec<Step>) -> Result<(), Halt> {
         model.deadline = self.deadline.share(0.5);
-        crate::trace(|| format!("win of {}", steps.len()));
         let wins = |step: &Step| step.ending == Some(Ending::Won);
         let short = match shorten(model, &State::default(), steps.clone(), wins) {
             Err(Halt::Short(_)) => None,
             short => Some(short?),
         };
-        crate::trace(|| "shortened".into());
         steps.iter().for_each(|step| self.reached.note(step));
         short.into_iter().chain([steps]).any(|steps| self.offer_win(model.lens, &steps));
         self.report.faults = model.lens.faults();
@@ -156,7 +157,8 @@ found.map_or(Ok(()), |steps| plan.add_win(&mut model, steps))
             (Some(new), Win::Found(old)) if old.commands.len() <= new.commands.len() => {}
             (Some(new), _) => {
                 self.report.win = Win::Found(new);
-                self.winning_moves = steps.iter().filter_map(|step| step.action.by.clone()).collect();
+                self.winning_moves =
+                    steps.iter().filter_map(|step| step.action.by.clone()).collect();
             }
             (None, Win::Found(_)) => {}
             (None, _) => self.report.win = Win::Unplayable,
@@ -164,17 +166,28 @@ found.map_or(Ok(()), |steps| plan.add_win(&mut model, steps))
         is_playable
     }
 
-    fn explore(&mut self, focus: &mut Option<Focus<'a>>, deadline: Deadline, fuel: i64) { let fuel = Fuel::new(fuel);
+    fn explore(&mut self, focus: &mut Option<Focus<'a>>, deadline: Deadline, fuel: i64) {
+        let fuel = Fuel::new(fuel);
         let (limits, stops_at_win) = (self.limits(deadline), !self.report.needs_every_state);
-        let outcome = focus.get_or_insert_with(|| Focus::new(self.story, Luck::Any)).settle(|lens| {
-            self.progress.begin(Stage::Exploring); lens.run_on(&fuel);
-            let mut model = Model::new(lens, deadline);
-            let starts = model.beginnings()?.into_iter().map(|step| (State::default(), step)).collect();
-            let mut graph = Graph::explore(lens, starts, limits, |graph| stops_at_win && graph.has_win(), self.progress)?;
-            model.deadline = Deadline::after(GRACE); fuel.fill();
-            self.reached.extend(std::mem::take(&mut graph.reached));
-            self.learn(&graph, &mut model)
-        });
+        let outcome =
+            focus.get_or_insert_with(|| Focus::new(self.story, Luck::Any)).settle(|lens| {
+                self.progress.begin(Stage::Exploring);
+                lens.run_on(&fuel);
+                let mut model = Model::new(lens, deadline);
+                let starts =
+                    model.beginnings()?.into_iter().map(|step| (State::default(), step)).collect();
+                let mut graph = Graph::explore(
+                    lens,
+                    starts,
+                    limits,
+                    |graph| stops_at_win && graph.has_win(),
+                    self.progress,
+                )?;
+                model.deadline = Deadline::after(GRACE);
+                fuel.fill();
+                self.reached.extend(std::mem::take(&mut graph.reached));
+                self.learn(&graph, &mut model)
+            });
         if let Err(shortage) = outcome {
             self.report.coverage.get_or_insert_default().shortage = Some(shortage);
         }
@@ -193,14 +206,15 @@ found.map_or(Ok(()), |steps| plan.add_win(&mut model, steps))
             played
         };
         match graph.path_to_win(model)? {
-Some(steps) => _ = self.offer_win(lens, &steps),
+            Some(steps) => _ = self.offer_win(lens, &steps),
             None if self.has_win() => {}
             None if graph.is_complete() && is_sure => self.report.win = Win::Impossible,
             None => {}
         }
         for &(invariant, node) in &graph.broken {
-let steps = graph.path_to(model, node)?;
- self.add_breach(invariant, |plan| play(plan, &steps)); }
+            let steps = graph.path_to(model, node)?;
+            self.add_breach(invariant, |plan| play(plan, &steps));
+        }
         if self.options.dead_ends {
             if graph.is_complete() {
                 self.report.dead_ends.clear();
@@ -213,7 +227,12 @@ let steps = graph.path_to(model, node)?;
                     blame::cause(model, &steps[steps.len() - 1], blunder.is_late, &is_winnable);
                 let way = play(self, &steps);
                 way.into_iter().for_each(|way| {
-                    self.add_dead_end(DeadEnd { safe: way.commands.len().saturating_sub(1), way, cause: cause.clone(), is_certain: is_sure })
+                    self.add_dead_end(DeadEnd {
+                        safe: way.commands.len().saturating_sub(1),
+                        way,
+                        cause: cause.clone(),
+                        is_certain: is_sure,
+                    })
                 });
             }
         }
@@ -256,10 +275,14 @@ let steps = graph.path_to(model, node)?;
         let name = program
             .property("Invariant.name", Shape::Text)
             .map(|name| machine.text(machine.property(invariant, name)));
-        let name = name.ok().filter(|name| !name.is_empty()).map_or_else(|| program.stable_name(invariant), String::from);
- if self.report.broken_invariants.iter().all(|known| known.0 != name) {
- let way = way(self);
- self.report.broken_invariants.extend(way.map(|way| (name, way))); }
+        let name = name
+            .ok()
+            .filter(|name| !name.is_empty())
+            .map_or_else(|| program.stable_name(invariant), String::from);
+        if self.report.broken_invariants.iter().all(|known| known.0 != name) {
+            let way = way(self);
+            self.report.broken_invariants.extend(way.map(|way| (name, way)));
+        }
     }
 
     fn list_unreached(&mut self) {

@@ -50,22 +50,33 @@ struct Surveyor<'a> {
 pub fn survey(undoing: &Undoing, limits: Limits) -> Result<Survey, Halt> {
     let laws = undoing.laws;
     let mut testers = vec![Vec::new(); laws.slots.len()];
-    undoing.reversible.ones().for_each(|at| laws.all[at].tests.iter().for_each(|test| testers[test.slot].push(at)));
+    undoing
+        .reversible
+        .ones()
+        .for_each(|at| laws.all[at].tests.iter().for_each(|test| testers[test.slot].push(at)));
     let goes_on = |&at: &usize| !laws.all[at].changes.is_empty() && !laws.ends(&laws.all[at]);
     let lasting: Vec<_> = undoing.reversible.zeroes().filter(goes_on).collect();
-    let surveyor = |_| Surveyor { undoing, testers: &testers, deadline: limits.deadline, aftermaths: FxHashMap::default() };
+    let surveyor = |_| Surveyor {
+        undoing,
+        testers: &testers,
+        deadline: limits.deadline,
+        aftermaths: FxHashMap::default(),
+    };
     let mut surveyors: Vec<_> = (0..limits.threads).map(surveyor).collect();
     let found = share(&mut surveyors, &lasting, |surveyor, &at| surveyor.mark(at))?;
 
     // Undoing takes turns, so time must not be able to end the story meanwhile.
-    let is_fatal = |&at: &usize| laws.ends(&laws.all[at]) && laws.all[at].changes != [laws.slots.ending(WON)];
+    let is_fatal =
+        |&at: &usize| laws.ends(&laws.all[at]) && laws.all[at].changes != [laws.slots.ending(WON)];
     let mut survey = Survey { is_whole: !laws.ticks.iter().any(is_fatal), ..Survey::default() };
     let (mut marks, mut harmless) = (FxHashSet::default(), Vec::new());
     for (law, found) in lasting.into_iter().zip(found) {
         match found {
             Ok(mark) => {
                 harmless.push(Snag { law, tests: Vec::new() });
-                survey.marks.extend((!mark.facts.is_empty() && marks.insert(mark.clone())).then_some(mark));
+                survey
+                    .marks
+                    .extend((!mark.facts.is_empty() && marks.insert(mark.clone())).then_some(mark));
             }
             Err(snags) => {
                 survey.is_whole = false;
@@ -73,7 +84,9 @@ pub fn survey(undoing: &Undoing, limits: Limits) -> Result<Survey, Halt> {
             }
         }
     }
-    survey.snags.extend(laws.ticks.iter().copied().filter(is_fatal).map(|law| Snag { law, tests: Vec::new() }));
+    survey.snags.extend(
+        laws.ticks.iter().copied().filter(is_fatal).map(|law| Snag { law, tests: Vec::new() }),
+    );
     survey.snags.extend(harmless);
     Ok(survey)
 }
@@ -82,12 +95,18 @@ pub fn survey(undoing: &Undoing, limits: Limits) -> Result<Survey, Halt> {
 fn runs_down(undoing: &Undoing, tick: &Law) -> bool {
     let laws = undoing.laws;
     let timers = laws.slots.find(TIMERS);
-    let step = |law: &Law| laws.replacements(law).find(|pair| Some(laws.slots.of(pair[0])) == timers);
+    let step =
+        |law: &Law| laws.replacements(law).find(|pair| Some(laws.slots.of(pair[0])) == timers);
     let Some([before, after]) = step(tick) else { return false };
     let steps: Vec<_> = laws.ticks.iter().filter_map(|&at| step(&laws.all[at])).collect();
     let (mut pending, mut met) = (vec![after], FxHashSet::default());
     while let Some(fact) = pending.pop() {
-        pending.extend(steps.iter().filter(|it| undoing.are_akin(it[0], fact) && met.insert(it[1])).map(|it| it[1]));
+        pending.extend(
+            steps
+                .iter()
+                .filter(|it| undoing.are_akin(it[0], fact) && met.insert(it[1]))
+                .map(|it| it[1]),
+        );
     }
     !met.into_iter().chain([after]).any(|fact| undoing.are_akin(fact, before))
 }
@@ -103,23 +122,35 @@ impl Surveyor<'_> {
         let setting = undoing.with_kin(&possible);
         let mut after = known(laws, &possible);
         slots.apply(&law.changes, &mut after);
-        let (optional, lasting): (Vec<_>, Vec<_>) = laws.replacements(law).partition(|&[old, new]| undoing.are_akin(old, new));
+        let (optional, lasting): (Vec<_>, Vec<_>) =
+            laws.replacements(law).partition(|&[old, new]| undoing.are_akin(old, new));
         let mut choices: Vec<usize> = (0..1 << optional.len().min(MOST_OPTIONAL)).collect();
         choices.sort_by_key(|choice| choice.count_ones());
         let is_endless = law.agent == Agent::Time && !runs_down(undoing, law);
         let mut snags = vec![Snag { law: at, tests: Vec::new() }];
         // A mark may put a slot back as it began, so that it need not say what goes with the new value.
-        for (choice, goes_home) in choices.into_iter().flat_map(|choice| [(choice, false), (choice, true)]) {
+        for (choice, goes_home) in
+            choices.into_iter().flat_map(|choice| [(choice, false), (choice, true)])
+        {
             let value = |slot: usize| {
                 let home = laws.beginnings[0][slot];
-                if after[slot] == UNKNOWN || (goes_home && undoing.are_akin(home, after[slot])) { home } else { after[slot] }
+                if after[slot] == UNKNOWN || (goes_home && undoing.are_akin(home, after[slot])) {
+                    home
+                } else {
+                    after[slot]
+                }
             };
-            let chosen = optional.iter().enumerate().filter(|it| choice >> it.0 & 1 == 1).map(|it| it.1);
-            let mut marked: Vec<_> = lasting.iter().chain(chosen).map(|pair| slots.of(pair[1])).collect();
+            let chosen =
+                optional.iter().enumerate().filter(|it| choice >> it.0 & 1 == 1).map(|it| it.1);
+            let mut marked: Vec<_> =
+                lasting.iter().chain(chosen).map(|pair| slots.of(pair[1])).collect();
             for _ in 0..MOST_WIDENINGS {
                 self.deadline.check()?;
                 marked.sort_unstable();
-                let mark = Mark { facts: marked.iter().map(|&slot| value(slot)).collect(), setting: setting.clone() };
+                let mark = Mark {
+                    facts: marked.iter().map(|&slot| value(slot)).collect(),
+                    setting: setting.clone(),
+                };
                 let Some(tidying) = self.tidying(law, &possible, &mark.facts) else { break };
                 let Aftermath { spoilt, most_commands } = self.aftermath(&mark)?;
                 let Some(&first) = spoilt.first() else {
@@ -134,13 +165,16 @@ impl Surveyor<'_> {
                 }
                 let more = laws.all[first].changes.iter().map(|&fact| slots.of(fact));
                 let more: Vec<_> = more.filter(|slot| !marked.contains(slot)).collect();
-                if more.is_empty() || laws.place.is_some_and(|place| more.contains(&place) || marked.contains(&place)) {
+                if more.is_empty()
+                    || laws
+                        .place
+                        .is_some_and(|place| more.contains(&place) || marked.contains(&place))
+                {
                     break;
                 }
                 marked.extend(more);
             }
         }
-        crate::trace(|| format!("no mark for {} ; spoilt {}", crate::show(laws, law), snags.get(1).map_or(String::new(), |it| crate::show_tests(laws, &it.tests))));
         Ok(Err(snags))
     }
 
@@ -148,7 +182,8 @@ impl Surveyor<'_> {
     fn tidying(&self, law: &Law, possible: &FixedBitSet, mark: &[Fact]) -> Option<usize> {
         let (laws, mut cases) = (self.undoing.laws, vec![possible.clone()]);
         for slot in mark.iter().map(|&fact| laws.slots.of(fact)) {
-            cases = cases.iter().flat_map(|case| laws.pairs.cases(&laws.slots, case, slot)).collect();
+            cases =
+                cases.iter().flat_map(|case| laws.pairs.cases(&laws.slots, case, slot)).collect();
         }
         cases.into_iter().try_fold(0, |most, case| {
             let bridge = self.undoing.bridge(Some(case), &[&law.changes], &[mark]);
@@ -161,21 +196,38 @@ impl Surveyor<'_> {
             return Ok(known.clone());
         }
         let (laws, slots) = (self.undoing.laws, &self.undoing.laws.slots);
-        let could_hold = |&at: &usize| laws.all[at].tests.iter().all(|test| test.facts.iter().any(|&it| mark.setting.contains(it)));
-        let mut affected: Vec<_> = mark.facts.iter().flat_map(|&fact| &self.testers[slots.of(fact)]).copied().filter(could_hold).collect();
+        let could_hold = |&at: &usize| {
+            laws.all[at]
+                .tests
+                .iter()
+                .all(|test| test.facts.iter().any(|&it| mark.setting.contains(it)))
+        };
+        let mut affected: Vec<_> = mark
+            .facts
+            .iter()
+            .flat_map(|&fact| &self.testers[slots.of(fact)])
+            .copied()
+            .filter(could_hold)
+            .collect();
         affected.sort_unstable_by_key(|&at| (laws.all[at].changes.len(), at));
         affected.dedup();
         let mut aftermath = Aftermath::default();
         for at in affected {
             self.deadline.check()?;
             let law = &laws.all[at];
-            let is_marked = |fact: &Fact| mark.facts.iter().any(|&it| slots.of(it) == slots.of(*fact));
-            let still_holds = |fact: &Fact| law.tests.iter().all(|test| test.slot != slots.of(*fact) || test.allows(*fact));
-            if law.changes.iter().all(is_marked) || (!law.changes.iter().any(is_marked) && mark.facts.iter().all(still_holds)) {
+            let is_marked =
+                |fact: &Fact| mark.facts.iter().any(|&it| slots.of(it) == slots.of(*fact));
+            let still_holds = |fact: &Fact| {
+                law.tests.iter().all(|test| test.slot != slots.of(*fact) || test.allows(*fact))
+            };
+            if law.changes.iter().all(is_marked)
+                || (!law.changes.iter().any(is_marked) && mark.facts.iter().all(still_holds))
+            {
                 continue;
             }
             let possible = laws.pairs.assume(slots, mark.setting.clone(), &law.tests);
-            let bridge = self.undoing.bridge(possible, &[&mark.facts], &[&law.changes, &mark.facts]);
+            let bridge =
+                self.undoing.bridge(possible, &[&mark.facts], &[&law.changes, &mark.facts]);
             aftermath.most_commands = aftermath.most_commands.max(bridge.most_commands);
             aftermath.spoilt.extend(bridge.failures.first().map(|_| at));
         }
@@ -185,6 +237,8 @@ impl Surveyor<'_> {
 
 /// The case of a law in which another still has its changes to make, wherever the player is.
 fn snag(laws: &Laws, law: usize, spoilt: &Law) -> Snag {
-    let is_changed = |slot| Some(slot) != laws.place && spoilt.changes.iter().any(|&fact| laws.slots.of(fact) == slot);
+    let is_changed = |slot| {
+        Some(slot) != laws.place && spoilt.changes.iter().any(|&fact| laws.slots.of(fact) == slot)
+    };
     Snag { law, tests: spoilt.tests.iter().filter(|test| is_changed(test.slot)).cloned().collect() }
 }

@@ -24,11 +24,9 @@ pub struct Attempt<'a> {
 /// `guide` has the states of a won game, up to the last command.
 pub fn attempt<'a>(laws: &'a Laws, guide: &[Facts], limits: Limits) -> Result<Attempt<'a>, Halt> {
     let (undoing, stuck) = Undoing::find(laws, limits)?;
-    crate::trace(|| format!("reversible: {}", undoing.reversible.count_ones(..)));
     let marks::Survey { marks, mut snags, is_whole } = marks::survey(&undoing, limits)?;
-    crate::trace(|| format!("marks: {} whole {is_whole} snags {}", marks.len(), snags.len()));
     snags.extend(stuck);
-    let is_proved = is_whole && laws.is_complete && tidy::all_win(&undoing, &marks, guide, limits.deadline)?;
-    crate::trace(|| format!("proved: {is_proved}"));
+    let is_proved =
+        is_whole && laws.is_complete && tidy::all_win(&undoing, &marks, guide, limits.deadline)?;
     Ok(Attempt { is_proved, undoing, snags })
 }

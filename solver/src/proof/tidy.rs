@@ -27,12 +27,20 @@ impl Table {
     }
 
     fn times(&self, other: &Table) -> Option<Table> {
-        let rows = self.rows.iter().flat_map(|row| other.rows.iter().map(move |theirs| [&row[..], theirs].concat()));
-        (self.rows.len() * other.rows.len() <= MOST_ROWS).then(|| Table { slots: [&self.slots[..], &other.slots].concat(), rows: rows.collect() })
+        let rows = self
+            .rows
+            .iter()
+            .flat_map(|row| other.rows.iter().map(move |theirs| [&row[..], theirs].concat()));
+        (self.rows.len() * other.rows.len() <= MOST_ROWS).then(|| Table {
+            slots: [&self.slots[..], &other.slots].concat(),
+            rows: rows.collect(),
+        })
     }
 
     fn part(&self, is_wanted: impl Fn(Slot) -> bool) -> Table {
-        let pick = |row: &[usize]| row.iter().zip(&self.slots).filter(|it| is_wanted(*it.1)).map(|it| *it.0).collect();
+        let pick = |row: &[usize]| {
+            row.iter().zip(&self.slots).filter(|it| is_wanted(*it.1)).map(|it| *it.0).collect()
+        };
         Table::new(pick(&self.slots), self.rows.iter().map(|row| pick(row)).collect())
     }
 
@@ -41,8 +49,10 @@ impl Table {
         let mut factors = Vec::new();
         for by_family in [false, true] {
             for slot in self.slots.clone() {
-                let is_own = |other| other == slot || (by_family && families[other] == families[slot]);
-                let [own, rest] = [true, false].map(|side| self.part(|other| is_own(other) == side));
+                let is_own =
+                    |other| other == slot || (by_family && families[other] == families[slot]);
+                let [own, rest] =
+                    [true, false].map(|side| self.part(|other| is_own(other) == side));
                 if !own.slots.is_empty() && own.rows.len() * rest.rows.len() == self.rows.len() {
                     factors.push(own);
                     self = rest;
@@ -58,10 +68,15 @@ impl Table {
 fn tidy_table(laws: &Laws, marks: &[Mark], slots: Vec<Slot>) -> Option<Table> {
     let place = |fact: Fact| slots.iter().position(|&slot| slot == laws.slots.of(fact));
     let marks: Vec<_> = marks.iter().filter(|mark| place(mark.facts[0]).is_some()).collect();
-    let mut pending: Vec<Vec<_>> = laws.beginnings.iter().map(|state| slots.iter().map(|&slot| state[slot]).collect()).collect();
+    let mut pending: Vec<Vec<_>> = laws
+        .beginnings
+        .iter()
+        .map(|state| slots.iter().map(|&slot| state[slot]).collect())
+        .collect();
     let mut rows = FxHashSet::from_iter(pending.clone());
     while let Some(row) = pending.pop() {
-        for mark in marks.iter().filter(|mark| row.iter().all(|&fact| mark.setting.contains(fact))) {
+        for mark in marks.iter().filter(|mark| row.iter().all(|&fact| mark.setting.contains(fact)))
+        {
             let mut next = row.clone();
             mark.facts.iter().try_for_each(|&fact| place(fact).map(|place| next[place] = fact))?;
             pending.extend(rows.insert(next.clone()).then_some(next));
@@ -81,21 +96,32 @@ struct Follower<'a> {
     deadline: Deadline,
 }
 
-pub fn all_win(undoing: &Undoing, marks: &[Mark], guide: &[Facts], deadline: Deadline) -> Result<bool, Halt> {
+pub fn all_win(
+    undoing: &Undoing,
+    marks: &[Mark],
+    guide: &[Facts],
+    deadline: Deadline,
+) -> Result<bool, Halt> {
     let (laws, slots) = (undoing.laws, &undoing.laws.slots);
-    let together = marks.iter().flat_map(|mark| mark.facts.windows(2)).map(|pair| [slots.of(pair[0]), slots.of(pair[1])]);
+    let together = marks
+        .iter()
+        .flat_map(|mark| mark.facts.windows(2))
+        .map(|pair| [slots.of(pair[0]), slots.of(pair[1])]);
     let families = link(slots.len(), together);
     let family = |head| (0..slots.len()).filter(|&slot| families[slot] == head).collect();
-    let tables = (0..slots.len()).filter(|&slot| families[slot] == slot).map(|head| tidy_table(laws, marks, family(head)));
+    let tables = (0..slots.len())
+        .filter(|&slot| families[slot] == slot)
+        .map(|head| tidy_table(laws, marks, family(head)));
     let Some(tables) = tables.collect::<Option<Vec<Table>>>() else { return Ok(false) };
-    crate::trace(|| format!("tables {:?}", tables.iter().filter(|it| it.rows.len() > 1).map(|it| (it.slots.len(), it.rows.len())).collect::<Vec<_>>()));
     if laws.ticks.iter().any(|&at| laws.all[at].turns.is_none()) {
         return Ok(false);
     }
-    let detours = Detours::new(laws, (0..laws.all.len()).filter(|&at| laws.all[at].is_sure()), true);
+    let detours =
+        Detours::new(laws, (0..laws.all.len()).filter(|&at| laws.all[at].is_sure()), true);
     let mut follower = Follower { laws, detours, families, tables, deadline };
     for pair in guide.windows(2) {
-        let mut goal: Vec<_> = pair[1].iter().copied().filter(|&fact| pair[0][slots.of(fact)] != fact).collect();
+        let mut goal: Vec<_> =
+            pair[1].iter().copied().filter(|&fact| pair[0][slots.of(fact)] != fact).collect();
         // What the player has noticed is only an aid, and timers matter only when the guide is waiting for one.
         goal.retain(|&fact| !laws.noticed.contains(&slots.of(fact)));
         if goal.len() > 1 {
@@ -107,7 +133,6 @@ pub fn all_win(undoing: &Undoing, marks: &[Mark], guide: &[Facts], deadline: Dea
         }
     }
     let won = follower.advance(&[slots.ending(WON)])? && follower.has_won();
-    if !won { crate::trace(|| format!("left {:?}", follower.tables.iter().filter(|it| it.rows.len() > 1).map(|it| it.rows.iter().take(12).map(|r| crate::show_facts(laws, r)).collect::<Vec<_>>()).collect::<Vec<_>>())); }
     Ok(won)
 }
 
@@ -122,12 +147,17 @@ impl Follower<'_> {
         let mut active = Table { slots: Vec::new(), rows: vec![Vec::new()] };
         let mut needed: Vec<_> = goal.iter().map(|&fact| slots.of(fact)).collect();
         while !self.has_won() {
-            for table in self.tables.extract_if(.., |table| table.slots.iter().any(|slot| needed.contains(slot))) {
+            for table in self
+                .tables
+                .extract_if(.., |table| table.slots.iter().any(|slot| needed.contains(slot)))
+            {
                 let Some(product) = active.times(&table) else { return Ok(false) };
                 active = product;
             }
             match self.advance_rows(&active, goal)? {
-                Ok(rows) if rows.is_empty() => self.tables.push(Table { slots: active.slots.clone(), rows }),
+                Ok(rows) if rows.is_empty() => {
+                    self.tables.push(Table { slots: active.slots.clone(), rows })
+                }
                 Ok(rows) => {
                     self.tables.extend(Table::new(active.slots, rows).factors(&self.families));
                     break;
@@ -139,7 +169,11 @@ impl Follower<'_> {
     }
 
     /// Gives the rows that some lead to, or else slots of other tables that this depends on or changes.
-    fn advance_rows(&self, active: &Table, goal: &[Fact]) -> Result<Result<Vec<Vec<Fact>>, Vec<Slot>>, Halt> {
+    fn advance_rows(
+        &self,
+        active: &Table,
+        goal: &[Fact],
+    ) -> Result<Result<Vec<Vec<Fact>>, Vec<Slot>>, Halt> {
         let (laws, slots) = (self.laws, &self.laws.slots);
         let mut others = FixedBitSet::with_capacity(slots.facts());
         others.extend(self.tables.iter().flat_map(|table| table.rows.iter().flatten().copied()));
@@ -155,7 +189,9 @@ impl Follower<'_> {
                 Ok(end) => end,
                 Err(slot) => return Ok(Err(vec![slot])),
             };
-            let strays: Vec<_> = (0..slots.len()).filter(|slot| start[*slot] != end[*slot] && !active.slots.contains(slot)).collect();
+            let strays: Vec<_> = (0..slots.len())
+                .filter(|slot| start[*slot] != end[*slot] && !active.slots.contains(slot))
+                .collect();
             if !strays.is_empty() {
                 return Ok(Err(strays));
             }
@@ -165,7 +201,12 @@ impl Follower<'_> {
     }
 
     /// Reaches a goal, or else as many of its facts as it can in turn: the rest may have been overtaken already.
-    fn approach(&self, start: &Facts, possible: &FixedBitSet, goal: &[Fact]) -> Result<Facts, Slot> {
+    fn approach(
+        &self,
+        start: &Facts,
+        possible: &FixedBitSet,
+        goal: &[Fact],
+    ) -> Result<Facts, Slot> {
         let reach = |goal: &[Fact]| match self.detours.find(start, possible, goal) {
             Detour::Found { state, .. } => Ok(Some(state)),
             Detour::Depends(test) => Err(test.slot),

@@ -39,7 +39,10 @@ pub fn link(count: usize, pairs: impl Iterator<Item = [usize; 2]>) -> Vec<usize>
     for pair in pairs {
         let [one, other] = pair.map(|at| least[at]);
         if one != other {
-            least.iter_mut().filter(|it| **it == one.max(other)).for_each(|it| *it = one.min(other));
+            least
+                .iter_mut()
+                .filter(|it| **it == one.max(other))
+                .for_each(|it| *it = one.min(other));
         }
     }
     least
@@ -48,13 +51,24 @@ pub fn link(count: usize, pairs: impl Iterator<Item = [usize; 2]>) -> Vec<usize>
 impl<'a> Undoing<'a> {
     /// Also gives the cases in which a law cannot be undone by any.
     pub fn find(laws: &'a Laws, limits: Limits) -> Result<(Undoing<'a>, Vec<Snag>), Halt> {
-        let is_candidate = |&at: &usize| laws.all[at].is_sure() && !laws.all[at].changes.is_empty() && !laws.ends(&laws.all[at]);
-        let (mut candidates, mut snags) = ((0..laws.all.len()).filter(is_candidate).collect::<Vec<_>>(), None);
+        let is_candidate = |&at: &usize| {
+            laws.all[at].is_sure() && !laws.all[at].changes.is_empty() && !laws.ends(&laws.all[at])
+        };
+        let (mut candidates, mut snags) =
+            ((0..laws.all.len()).filter(is_candidate).collect::<Vec<_>>(), None);
         loop {
             let mut reversible = FixedBitSet::with_capacity(laws.all.len());
             reversible.extend(candidates.iter().copied());
-            let classes = link(laws.slots.facts(), candidates.iter().flat_map(|&at| laws.replacements(&laws.all[at])));
-            let undoing = Undoing { laws, reversible, classes, detours: Detours::new(laws, candidates.iter().copied(), false) };
+            let classes = link(
+                laws.slots.facts(),
+                candidates.iter().flat_map(|&at| laws.replacements(&laws.all[at])),
+            );
+            let undoing = Undoing {
+                laws,
+                reversible,
+                classes,
+                detours: Detours::new(laws, candidates.iter().copied(), false),
+            };
             let bridges = share(&mut vec![(); limits.threads], &candidates, |(), &at| {
                 limits.deadline.check()?;
                 let law = &laws.all[at];
@@ -87,11 +101,19 @@ impl<'a> Undoing<'a> {
     }
 
     /// Asks whether reversible laws lead from any possible state with some changes, to the same state with others.
-    pub fn bridge(&self, possible: Option<FixedBitSet>, from: &[&[Fact]], to: &[&[Fact]]) -> Bridge {
+    pub fn bridge(
+        &self,
+        possible: Option<FixedBitSet>,
+        from: &[&[Fact]],
+        to: &[&[Fact]],
+    ) -> Bridge {
         let (laws, slots, mut bridge) = (self.laws, &self.laws.slots, Bridge::default());
-        let mut cases: Vec<_> = possible.map(|possible| (possible, Vec::new())).into_iter().collect();
+        let mut cases: Vec<_> =
+            possible.map(|possible| (possible, Vec::new())).into_iter().collect();
         let mut splits = 0;
-        while let Some((possible, assumed)) = cases.pop().filter(|_| bridge.failures.len() < MOST_FAILURES) {
+        while let Some((possible, assumed)) =
+            cases.pop().filter(|_| bridge.failures.len() < MOST_FAILURES)
+        {
             let state = known(laws, &possible);
             let [start, end] = [from, to].map(|changes| {
                 let mut state: Facts = state.clone();
@@ -99,16 +121,27 @@ impl<'a> Undoing<'a> {
                 state
             });
             let goal: Vec<_> = end.iter().copied().filter(|&fact| fact != UNKNOWN).collect();
-            let is_comparable = start.iter().zip(&end).all(|(&one, &other)| (one == UNKNOWN) == (other == UNKNOWN));
-            match if is_comparable { self.detours.find(&start, &possible, &goal) } else { Detour::Lacking } {
-                Detour::Found { commands, .. } => bridge.most_commands = bridge.most_commands.max(commands),
+            let is_comparable =
+                start.iter().zip(&end).all(|(&one, &other)| (one == UNKNOWN) == (other == UNKNOWN));
+            match if is_comparable {
+                self.detours.find(&start, &possible, &goal)
+            } else {
+                Detour::Lacking
+            } {
+                Detour::Found { commands, .. } => {
+                    bridge.most_commands = bridge.most_commands.max(commands)
+                }
                 Detour::Depends(test) if splits < MOST_SPLITS => {
                     splits += 1;
-                    let (passing, failing) = slots.span(test.slot).partition(|&fact| test.allows(fact));
+                    let (passing, failing) =
+                        slots.span(test.slot).partition(|&fact| test.allows(fact));
                     for facts in [passing, failing] {
                         let test = Test { slot: test.slot, facts };
-                        let narrower = laws.pairs.assume(slots, possible.clone(), std::slice::from_ref(&test));
-                        cases.extend(narrower.map(|narrower| (narrower, [&assumed[..], &[test]].concat())));
+                        let narrower =
+                            laws.pairs.assume(slots, possible.clone(), std::slice::from_ref(&test));
+                        cases.extend(
+                            narrower.map(|narrower| (narrower, [&assumed[..], &[test]].concat())),
+                        );
                     }
                 }
                 _ => bridge.failures.push(assumed),

@@ -2,18 +2,17 @@
 
 use std::collections::VecDeque;
 
-
 use advc_vm::game::Ending;
 use advc_vm::image::{NONE, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Reached;
 use super::blame::{self, TIME};
-use crate::threads::share;
 use crate::budget::{Halt, Limits, Progress, Shortage};
 use crate::model::focus::Lens;
 use crate::model::state::{Hash, State};
 use crate::model::{Breadth, Model, Step};
+use crate::threads::share;
 
 pub type Node = u32;
 
@@ -65,7 +64,8 @@ impl Graph {
     pub fn explore(
         lens: &Lens,
         starts: Vec<(State, Step)>,
-        limits: Limits, is_enough: impl Fn(&Graph) -> bool,
+        limits: Limits,
+        is_enough: impl Fn(&Graph) -> bool,
         progress: &Progress,
     ) -> Result<Graph, Halt> {
         let mut models: Vec<_> =
@@ -118,9 +118,13 @@ impl Graph {
         batch: &[State],
     ) -> Result<Vec<Expansion>, Halt> {
         let helpers = if batch.len() < LEAST_SHARED { 1 } else { models.len() };
-        let workers = models[..helpers].iter_mut().map(|model| (model, Reached::default(), FxHashSet::default()));
+        let workers = models[..helpers]
+            .iter_mut()
+            .map(|model| (model, Reached::default(), FxHashSet::default()));
         let mut workers: Vec<_> = workers.collect();
-        let expansions = share(&mut workers, batch, |(model, reached, met), state| self.expand(model, state, reached, met))?;
+        let expansions = share(&mut workers, batch, |(model, reached, met), state| {
+            self.expand(model, state, reached, met)
+        })?;
         workers.into_iter().for_each(|worker| self.reached.extend(worker.1));
         Ok(expansions)
     }

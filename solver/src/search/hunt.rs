@@ -23,8 +23,8 @@ pub struct Trap {
     pub legs: Vec<Leg>,
     /// How many of its legs can be taken and a win still be found.
     pub safe: usize,
- /// Otherwise it is only that no win was found after it.
- pub is_certain: bool,
+    /// Otherwise it is only that no win was found after it.
+    pub is_certain: bool,
 }
 
 pub struct Hunt<'a> {
@@ -41,22 +41,29 @@ impl Hunt<'_> {
     pub fn traps(&self, snags: &[Snag]) -> Vec<Trap> {
         let (laws, undoing) = (self.undoing.laws, self.undoing);
         let is_new_stage = |&at: &usize| {
-            at == 0 || self.guide[at - 1].iter().zip(&self.guide[at]).any(|(&old, &new)| !undoing.are_akin(old, new) && !laws.noticed.contains(&laws.slots.of(new)))
+            at == 0
+                || self.guide[at - 1].iter().zip(&self.guide[at]).any(|(&old, &new)| {
+                    !undoing.are_akin(old, new) && !laws.noticed.contains(&laws.slots.of(new))
+                })
         };
         let stages: Vec<_> = (0..self.guide.len()).filter(is_new_stage).collect();
         let mut met = FxHashSet::default();
-        let snags: Vec<_> = snags.iter().filter(|snag| met.insert((self.gist(snag.law), &snag.tests))).enumerate().collect();
-        crate::trace(|| format!("hunting {} snags at {} stages", snags.len(), stages.len()));
+        let snags: Vec<_> = snags
+            .iter()
+            .filter(|snag| met.insert((self.gist(snag.law), &snag.tests)))
+            .enumerate()
+            .collect();
         let found = Mutex::new(Vec::<(usize, Vec<Fact>, Trap)>::new());
         let found_so_far = || found.lock().expect("no thread panics");
-        let _out_of_time = share(&mut vec![(); self.limits.threads], &snags, |(), &(number, snag)| {
-            let gist = self.gist(snag.law);
-            if found_so_far().iter().all(|known| known.1 != gist || known.0 > number) {
-                let trap = self.spring(snag, &stages)?;
-                found_so_far().extend(trap.map(|trap| (number, gist, trap)));
-            }
-            Ok(())
-        });
+        let _out_of_time =
+            share(&mut vec![(); self.limits.threads], &snags, |(), &(number, snag)| {
+                let gist = self.gist(snag.law);
+                if found_so_far().iter().all(|known| known.1 != gist || known.0 > number) {
+                    let trap = self.spring(snag, &stages)?;
+                    found_so_far().extend(trap.map(|trap| (number, gist, trap)));
+                }
+                Ok(())
+            });
         let mut found = found.into_inner().expect("no thread panics");
         found.sort_by_key(|it| it.0);
         let mut met = FxHashSet::default();
@@ -66,25 +73,46 @@ impl Hunt<'_> {
     /// What a law does for good, or else all that it does, other than make the player notice things.
     fn gist(&self, law: usize) -> Vec<Fact> {
         let laws = self.undoing.laws;
-        let changes = || laws.replacements(&laws.all[law]).filter(|pair| !laws.noticed.contains(&laws.slots.of(pair[0])));
-        let lasting: Vec<_> = changes().filter(|&[old, new]| !self.undoing.are_akin(old, new)).map(|pair| pair[1]).collect();
+        let changes = || {
+            laws.replacements(&laws.all[law])
+                .filter(|pair| !laws.noticed.contains(&laws.slots.of(pair[0])))
+        };
+        let lasting: Vec<_> = changes()
+            .filter(|&[old, new]| !self.undoing.are_akin(old, new))
+            .map(|pair| pair[1])
+            .collect();
         if lasting.is_empty() { changes().map(|pair| pair[1]).collect() } else { lasting }
     }
 
     /// Imagines a snag at each stage of the guide, and makes for it wherever that looks fatal.
     fn spring(&self, snag: &Snag, stages: &[usize]) -> Result<Option<Trap>, Halt> {
-        let laws = self.undoing.laws; let (law, slots) = (&laws.all[snag.law], &laws.slots);
+        let laws = self.undoing.laws;
+        let (law, slots) = (&laws.all[snag.law], &laws.slots);
         let tests = [&law.tests[..], &snag.tests].concat();
-        let Some(possible) = laws.pairs.given(slots, &tests).filter(|_| !self.gist(snag.law).is_empty() || laws.ends(law)) else { return Ok(None) };
+        let Some(possible) = laws
+            .pairs
+            .given(slots, &tests)
+            .filter(|_| !self.gist(snag.law).is_empty() || laws.ends(law))
+        else {
+            return Ok(None);
+        };
         let imagine = |&stage: &usize| {
             let nearest = |(slot, &fact): (usize, &Fact)| {
                 let others = || slots.span(slot).filter(|&it| possible.contains(it));
-                let akin = Some(fact).filter(|&it| possible.contains(it)).or_else(|| others().find(|&it| self.undoing.are_akin(it, fact)));
+                let akin = Some(fact)
+                    .filter(|&it| possible.contains(it))
+                    .or_else(|| others().find(|&it| self.undoing.are_akin(it, fact)));
                 akin.or_else(|| others().next()).unwrap_or(fact)
             };
             let state: Facts = self.guide[stage].iter().enumerate().map(nearest).collect();
-            let is_far = |(&old, &new): (&Fact, &Fact)| !self.undoing.are_akin(old, new) && !laws.noticed.contains(&slots.of(new));
-            (self.guide[stage].iter().zip(&state).filter(|&pair| is_far(pair)).count(), stage, state)
+            let is_far = |(&old, &new): (&Fact, &Fact)| {
+                !self.undoing.are_akin(old, new) && !laws.noticed.contains(&slots.of(new))
+            };
+            (
+                self.guide[stage].iter().zip(&state).filter(|&pair| is_far(pair)).count(),
+                stage,
+                state,
+            )
         };
         let imagined: Vec<_> = stages.iter().map(imagine).collect();
         let least = imagined.iter().map(|it| it.0).min().unwrap_or(0);
@@ -97,9 +125,11 @@ impl Hunt<'_> {
                 continue;
             }
             tries += 1;
- // Making straight for it from the beginning gives a shorter way, if it is as fatal there.
- let straight = if tries == 1 && stage > 0 { self.make_for(snag.law, &tests, 0)? } else { None };
- let trap = if straight.is_some() { straight } else { self.make_for(snag.law, &tests, stage)? };
+            // Making straight for it from the beginning gives a shorter way, if it is as fatal there.
+            let straight =
+                if tries == 1 && stage > 0 { self.make_for(snag.law, &tests, 0)? } else { None };
+            let trap =
+                if straight.is_some() { straight } else { self.make_for(snag.law, &tests, stage)? };
             if trap.is_some() || tries == TRIES {
                 return Ok(trap);
             }
@@ -116,23 +146,30 @@ impl Hunt<'_> {
     fn make_for(&self, at: usize, tests: &[Test], after: usize) -> Result<Option<Trap>, Halt> {
         let (laws, planner, deadline) = (self.undoing.laws, self.planner, self.limits.deadline);
         let start = &self.guide[after];
-        let Some(mut legs) = planner.route(start, tests, PATIENCE, deadline)? else { return Ok(None) };
+        let Some(mut legs) = planner.route(start, tests, PATIENCE, deadline)? else {
+            return Ok(None);
+        };
         let before = legs.last().map_or(start, |leg| &leg.1);
         let last = match laws.all[at].agent {
             Agent::Player(_) => Some(at),
             _ => laws.waits.iter().copied().find(|&wait| laws.all[wait].holds_in(before)),
         };
         legs.extend(last.map(|last| (last, planner.after(&laws.all[last], before))));
-        let Some(lost) = legs.iter().position(|leg| self.is_hopeless(&leg.1)) else { return Ok(None) };
+        let Some(lost) = legs.iter().position(|leg| self.is_hopeless(&leg.1)) else {
+            return Ok(None);
+        };
         legs.truncate(lost + 1);
         let can_win = |legs: &[Leg]| match legs.last() {
-            Some(leg) => planner.route(&leg.1, &planner.win(), PATIENCE, deadline).map(|route| route.is_some()),
+            Some(leg) => planner
+                .route(&leg.1, &planner.win(), PATIENCE, deadline)
+                .map(|route| route.is_some()),
             None => Ok(true),
         };
         // Finding a win is quick and failing is slow, so the last command is the first to be suspected.
         let (mut safe, mut doubtful) = (0, legs.len());
         while doubtful - safe > 1 {
-            let middle = if doubtful == legs.len() { doubtful - 1 } else { safe.midpoint(doubtful) };
+            let middle =
+                if doubtful == legs.len() { doubtful - 1 } else { safe.midpoint(doubtful) };
             *if can_win(&legs[..middle])? { &mut safe } else { &mut doubtful } = middle;
         }
         if safe < lost && self.has_no_pairs_to_win(&legs[safe].1)? {
@@ -151,7 +188,8 @@ impl Hunt<'_> {
 
     fn has_no_pairs_to_win(&self, state: &Facts) -> Result<bool, Halt> {
         let laws = self.undoing.laws;
-        let pairs = Pairs::reached(&laws.slots, &laws.all, std::slice::from_ref(state), self.limits)?;
+        let pairs =
+            Pairs::reached(&laws.slots, &laws.all, std::slice::from_ref(state), self.limits)?;
         Ok(!pairs.possible.contains(laws.slots.ending(WON)))
     }
 }

@@ -35,7 +35,8 @@ pub type Leg = (usize, Facts);
 
 impl<'a> Planner<'a> {
     pub fn new(laws: &'a Laws) -> Planner<'a> {
-        let (mut passes, mut users) = (vec![Vec::new(); laws.slots.facts()], Vec::<Vec<u32>>::new());
+        let (mut passes, mut users) =
+            (vec![Vec::new(); laws.slots.facts()], Vec::<Vec<u32>>::new());
         let mut numbers = FxHashMap::default();
         for (at, law) in (0..).zip(&laws.all) {
             for test in &law.tests {
@@ -47,15 +48,22 @@ impl<'a> Planner<'a> {
                 users[number].push(at);
             }
         }
-        Planner { laws, passes, users, counts: laws.all.iter().map(|law| law.tests.len() as u8).collect() }
+        Planner {
+            laws,
+            passes,
+            users,
+            counts: laws.all.iter().map(|law| law.tests.len() as u8).collect(),
+        }
     }
 
     /// Looks only as far as a goal, and gives nothing if that is out of reach.
     fn horizon(&self, state: &[Fact], goal: &[Test]) -> Option<Horizon> {
-        let (mut unmet, mut passed) = (self.counts.clone(), FixedBitSet::with_capacity(self.users.len()));
+        let (mut unmet, mut passed) =
+            (self.counts.clone(), FixedBitSet::with_capacity(self.users.len()));
         let (mut first, mut order) = (vec![None; self.laws.slots.facts()], state.to_vec());
         state.iter().for_each(|&fact| first[fact] = Some((0, GIVEN)));
-        let (mut fired, mut ready): (Vec<_>, _) = ((0..unmet.len()).filter(|&at| unmet[at] == 0).collect(), None);
+        let (mut fired, mut ready): (Vec<_>, _) =
+            ((0..unmet.len()).filter(|&at| unmet[at] == 0).collect(), None);
         while !order.is_empty() {
             for fact in order.drain(..) {
                 for &test in self.passes[fact].iter().filter(|&&test| !passed.put(test)) {
@@ -66,7 +74,8 @@ impl<'a> Planner<'a> {
                 }
             }
             // Of the laws that make a fact at once, the plainest gets the credit.
-            fired.sort_by_key(|&at| (!self.laws.all[at].is_sure(), self.laws.all[at].changes.len()));
+            fired
+                .sort_by_key(|&at| (!self.laws.all[at].is_sure(), self.laws.all[at].changes.len()));
             ready.get_or_insert_with(|| fired.clone());
             let time = passed.count_ones(..);
             for law in fired.drain(..) {
@@ -96,9 +105,11 @@ impl<'a> Planner<'a> {
 
     /// The laws that reach a goal in the looser story, and the facts that they need.
     fn sketch(&self, horizon: &Horizon, goal: &[Test]) -> (usize, FxHashSet<Fact>) {
-        let (mut laws, mut needed, mut pending) = (FxHashSet::default(), FxHashSet::default(), Vec::from_iter(goal));
+        let (mut laws, mut needed, mut pending) =
+            (FxHashSet::default(), FxHashSet::default(), Vec::from_iter(goal));
         while let Some(test) = pending.pop() {
-            let earliest = test.facts.iter().filter_map(|&fact| Some((horizon.first[fact]?, fact))).min();
+            let earliest =
+                test.facts.iter().filter_map(|&fact| Some((horizon.first[fact]?, fact))).min();
             if let Some(((_, law), fact)) = earliest.filter(|it| it.0.1 != GIVEN) {
                 needed.insert(fact);
                 if laws.insert(law) {
@@ -114,7 +125,8 @@ impl<'a> Planner<'a> {
         let (laws, mut state) = (self.laws, state.to_vec());
         laws.slots.apply(&law.changes, &mut state);
         for _ in 0..law.turns.unwrap_or(0) {
-            let tick = laws.ticks.iter().map(|&at| &laws.all[at]).find(|tick| tick.holds_in(&state));
+            let tick =
+                laws.ticks.iter().map(|&at| &laws.all[at]).find(|tick| tick.holds_in(&state));
             let Some(tick) = tick.filter(|_| !laws.has_ended(&state)) else { break };
             laws.slots.apply(&tick.changes, &mut state);
         }
@@ -122,15 +134,23 @@ impl<'a> Planner<'a> {
     }
 
     /// Goes on first from the state that seems nearest to the goal, by the commands that its sketch calls for.
-    pub fn route(&self, start: &Facts, goal: &[Test], most_states: usize, deadline: Deadline) -> Result<Option<Vec<Leg>>, Halt> {
+    pub fn route(
+        &self,
+        start: &Facts,
+        goal: &[Test],
+        most_states: usize,
+        deadline: Deadline,
+    ) -> Result<Option<Vec<Leg>>, Halt> {
         let laws = self.laws;
-        let (mut legs, mut met) = (vec![(0, (GIVEN, start.clone()))], FxHashSet::from_iter([start.clone()]));
+        let (mut legs, mut met) =
+            (vec![(0, (GIVEN, start.clone()))], FxHashSet::from_iter([start.clone()]));
         let mut queue = BinaryHeap::new();
         while legs.len() <= most_states {
             deadline.check()?;
             let (node, state) = (legs.len() - 1, &legs[legs.len() - 1].1.1);
             if goal.iter().all(|test| test.allows(state[test.slot])) {
-                let nodes = std::iter::successors(Some(node), |&node| Some(legs[node].0)).take_while(|&node| node != 0);
+                let nodes = std::iter::successors(Some(node), |&node| Some(legs[node].0))
+                    .take_while(|&node| node != 0);
                 let mut route: Vec<_> = nodes.map(|node| legs[node].1.clone()).collect();
                 route.reverse();
                 return Ok(Some(route));
@@ -138,15 +158,26 @@ impl<'a> Planner<'a> {
             if let Some(horizon) = self.horizon(state, goal).filter(|_| !laws.has_ended(state)) {
                 let (distance, needed) = self.sketch(&horizon, goal);
                 let helps = |law: &Law| law.changes.iter().any(|fact| needed.contains(fact));
-                let time_helps = horizon.ready.iter().any(|&at| laws.all[at].agent == Agent::Time && helps(&laws.all[at]));
+                let time_helps = horizon
+                    .ready
+                    .iter()
+                    .any(|&at| laws.all[at].agent == Agent::Time && helps(&laws.all[at]));
                 for &at in horizon.ready.iter().filter(|&&at| laws.all[at].is_sure()) {
-                    let is_called_for = helps(&laws.all[at]) || (time_helps && laws.all[at].changes.is_empty());
-                    queue.push(Reverse((!is_called_for, distance, node, laws.all[at].changes.len(), at)));
+                    let is_called_for =
+                        helps(&laws.all[at]) || (time_helps && laws.all[at].changes.is_empty());
+                    queue.push(Reverse((
+                        !is_called_for,
+                        distance,
+                        node,
+                        laws.all[at].changes.len(),
+                        at,
+                    )));
                 }
             }
-            let mut nexts = std::iter::from_fn(|| queue.pop()).map(|Reverse((.., parent, _, at))| {
-                (parent, (at, self.after(&laws.all[at], &legs[parent].1.1)))
-            });
+            let mut nexts =
+                std::iter::from_fn(|| queue.pop()).map(|Reverse((.., parent, _, at))| {
+                    (parent, (at, self.after(&laws.all[at], &legs[parent].1.1)))
+                });
             let Some(next) = nexts.find(|next| met.insert(next.1.1.clone())) else { break };
             legs.push(next);
         }
