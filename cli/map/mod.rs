@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use advc_compiler::analysis::{MapExit, World};
 
 use crate::files;
-use crate::problem::Result;
+use crate::problem::{Problem, Result};
 use crate::story::Story;
 
 #[derive(clap::Args)]
@@ -26,6 +26,15 @@ pub struct Map {
 
 impl Map {
     pub fn run(self) -> Result {
+        if self
+            .output
+            .as_ref()
+            .is_some_and(|path| files::has_extension(path, &["png", "jpg", "jpeg", "gif", "pdf"]))
+        {
+            return Err(Problem::unusable(
+                "A map is written as SVG or DOT. Give the file a name that ends in .svg or .dot.",
+            ));
+        }
         let world = self.story.analyse()?.1.world;
         let is_dot = self.dot
             || self.output.as_ref().is_some_and(|path| files::has_extension(path, &["dot"]));

@@ -40,23 +40,27 @@ impl<'a> Coverage<'a> {
     }
 
     pub fn human(&self) -> String {
-        let mut out = String::new();
+        let mut missed = Vec::new();
         for (&(span, what), _) in self.places.iter().filter(|(_, hits)| **hits == 0) {
             let (file, line) = self.line(span);
             let source = self.loaded.sources.file_of(span);
             let rest = &source.text[source.line_starts()[line as usize - 1] as usize..];
             let excerpt = clip(rest.trim_start().chars());
-            out += &printable(&format!("{file}:{line}: {what} not reached: {excerpt}\n"));
+            missed.push(
+                printable(&format!("{file}:{line}: {what} not reached: {excerpt}\n")).to_string(),
+            );
         }
+        missed.dedup();
         let share = |kind: &str| {
             let all = self.places.iter().filter(|((_, what), _)| *what == kind);
             format!("{} of {}", all.clone().filter(|(_, hits)| **hits > 0).count(), all.count())
         };
-        out + &format!(
-            "Reached {} handlers and {} pieces of prose.\n",
-            share("handler"),
-            share("prose")
-        )
+        missed.concat()
+            + &format!(
+                "Reached {} handlers and {} pieces of prose.\n",
+                share("handler"),
+                share("prose")
+            )
     }
 
     /// A line counts as covered only if all that starts on it was reached.

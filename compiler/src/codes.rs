@@ -22,6 +22,7 @@ advc_syntax::codes! {
     BAD_EXIT "E0306" "impossible exit"
     BAD_BARRIER "E0307" "barrier does nothing"
     BAD_NUMBER "E0308" "impossible number"
+    TWO_STORIES "E0309" "two stories"
 
     UNKNOWN_VERB "E0401" "unknown verb"
     UNKNOWN_HANDLER "E0402" "unknown handler"
@@ -52,9 +53,11 @@ advc_syntax::codes! {
     TWINS "W0306" "cannot be told apart"
     MISSING_SCENERY "W0307" "only in the description"
     NO_ENDING "W0308" "no way to end"
+    MISSING_FLAG "W0309" "one flag needs another"
     NEVER_APPLIES "W0401" "can never apply"
     NEVER_SUCCEEDS "W0402" "the action never succeeds"
     LIKELY_ITEM "W0403" "on the item, not the target"
+    ONLY_TALKS "W0404" "talks in place of acting"
     UNUSED "W0502" "never used"
     UNREACHABLE_CODE "W0501" "can never run"
 }

@@ -52,6 +52,15 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `turnOn` as "turn" and "on".
+pub fn words_of(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    letters
+        .chunk_by(|_, next| !next.is_uppercase())
+        .map(|word| String::from_iter(word).to_lowercase())
+        .collect()
+}
+
 pub fn upper_first(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

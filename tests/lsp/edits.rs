@@ -28,7 +28,9 @@ fn renaming_a_verb_renames_its_handlers_in_every_file() {
     rename(&mut editor, "crankUp").unwrap();
     assert_eq!(
         editor.text("story.adv"),
-        SHOP.replace("verb wind", "verb crankUp").replace("Wind", "CrankUp")
+        SHOP.replace("verb wind", "verb crankUp")
+            .replace("accepts wind", "accepts crankUp")
+            .replace("Wind", "CrankUp")
     );
     assert_eq!(editor.text("more.adv"), "extend shop { afterCrankUp { do crankUp(alarm) } }");
 }

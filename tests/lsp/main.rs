@@ -17,7 +17,7 @@ var visits = 0
 enum Mood { calm, cross }
 verb wind { syntax "wind [up] <target>"; sets wound }
 /// Anything with hands.
-kind Clock { var hours = 3; var mood = Mood.calm; afterWind { self.hours += 1; self.mood = cross; visits += 1 } }
+kind Clock { accepts wind; var hours = 3; var mood = Mood.calm; afterWind { self.hours += 1; self.mood = cross; visits += 1 } }
 room shop "Shop" { description: "Quiet, {visits} times over." }
 object alarm: Clock "alarm clock" in shop { tryWind { if self is wound { refuse "Enough." } } }
 "#;

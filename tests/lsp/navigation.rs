@@ -48,7 +48,7 @@ fn a_definition_in_the_library_can_be_opened() {
 #[test]
 fn references_reach_into_insertions_and_handler_names() {
     for (before, expected) in
-        [("var vis", vec!["visits"; 3]), ("verb wi", vec!["wind", "afterWind", "tryWind"])]
+        [("var vis", vec!["visits"; 3]), ("verb wi", vec!["wind", "wind", "afterWind", "tryWind"])]
     {
         let mut editor = shop_at(before);
         let places = editor.ask("references");

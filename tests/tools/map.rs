@@ -111,3 +111,10 @@ fn no_two_rooms_of_a_sample_share_a_place() {
         assert!(rooms.len() > 2 && places.len() == rooms.len(), "{}", sample.display());
     }
 }
+
+#[test]
+fn a_name_that_promises_another_format_is_refused() {
+    let project = Project::story(HOUSE);
+    let run = project.run(&["map", "-o", "map.png"]);
+    assert!(run.stderr.contains("SVG or DOT") && !project.path("map.png").exists());
+}

@@ -55,14 +55,16 @@ test("markup in a title, a name, a text, a style sheet or a command stays text",
 
 test("it plays from a static host, in a frame that is refused storage", async (t) => {
   const pages = new Map([
-    ["/", '<link rel="icon" href="data:,"><input id="command"><iframe sandbox="allow-scripts" src="/cloak" width="600" height="500"></iframe>'],
+    ["/", '<link rel="icon" href="data:,"><iframe sandbox="allow-scripts" src="/cloak" width="600" height="500"></iframe>'],
     ["/cloak", readFileSync(new URL(cloak), "utf8")],
   ]);
   const server = createServer((request, response) => response.setHeader("Content-Type", "text/html").end(pages.get(request.url ?? "")));
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close());
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
-  const frame = (await open(t, `http://127.0.0.1:${port}/`)).page.frameLocator("iframe");
+  const { page } = await open(t, `http://127.0.0.1:${port}/cloak`);
+  await page.goto(`http://127.0.0.1:${port}/`);
+  const frame = page.frameLocator("iframe");
   const input = frame.getByRole("textbox", { name: "Command" });
   await input.fill("w");
   await input.press("Enter");

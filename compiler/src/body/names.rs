@@ -187,6 +187,10 @@ impl<'a> Builder<'_, 'a> {
                 unknown.help(format!("`{text}` exists only in the code of a verb, command or handler whose syntax has `<{text}>`."))
             }
             _ if own_class.is_some_and(|class| self.model.member(class, text, self.scope).is_some()) => unknown.suggest(&format!("self.{text}")),
+            _ if let Some(cure) = self.model.cure_for("value", text) => unknown.help(cure),
+            (_, Some(Base::Text)) if self.locals.is_empty() && self.model.names.get(text, self.scope).is_none() => {
+                unknown.help("A text goes in double quotes.").fix(span, format!("\"{text}\""))
+            }
             (_, Some(Base::Enum(id))) => offer(unknown, text, self.model.enums[id].cases.iter().map(|case| case.text)),
             (_, Some(Base::Class(class))) if self.model.derives(class, self.model.core.verb) => {
                 self.model.resolve_verb(path.name, self.scope);

@@ -156,6 +156,13 @@ impl<'a> Builder<'_, 'a> {
                 self.model
                     .report(unused.help("To assign, write a single `=`.").fix(between, " = "));
             }
+            ExprKind::Is(thing, flag, on) if flag.name.text.starts_with(char::is_lowercase) => {
+                let cure =
+                    format!("{}.{} = {on}", self.model.sources.text(thing.span), flag.name.text);
+                self.model.report(
+                    unused.help(format!("To set the flag, write `{cure}`.")).fix(expr.span, cure),
+                );
+            }
             _ if val.ty == Ty::TEXT => {
                 let start = Span { start: expr.span.start, end: expr.span.start };
                 self.model

@@ -11,10 +11,19 @@ impl Model<'_> {
         owner: ClassId,
         class: ClassId,
     ) -> impl Iterator<Item = MemberId> {
+        self.lists_for(class).filter(move |member| self.derives(owner, self.members[*member].class))
+    }
+
+    /// A kind of thing that entities of a class can be declared in.
+    pub(super) fn kind_that_gathers(&self, class: ClassId) -> Option<ClassId> {
+        self.lists_for(class)
+            .map(|member| self.members[member].class)
+            .find(|kind| self.derives(*kind, self.core.thing))
+    }
+
+    fn lists_for(&self, class: ClassId) -> impl Iterator<Item = MemberId> {
         self.rules.gatherers.iter().copied().filter(move |member| {
-            let member = &self.members[*member];
-            matches!(member.kind, MemberKind::Gathered(kind) if self.derives(class, kind))
-                && self.derives(owner, member.class)
+            matches!(self.members[*member].kind, MemberKind::Gathered(kind) if self.derives(class, kind))
         })
     }
 

@@ -35,6 +35,17 @@ impl Handler<'_> {
     }
 }
 
+fn only_tells(block: &ast::Block) -> bool {
+    let tells = |statement: &ast::Statement| match &statement.kind {
+        ast::StatementKind::Say(_) => true,
+        ast::StatementKind::Expr(ast::Expr { kind: ast::ExprKind::Call(callee, _), .. }) => {
+            matches!(callee.kind, ast::ExprKind::Name(name) if name.text == "award")
+        }
+        _ => false,
+    };
+    !block.statements.is_empty() && block.statements.iter().all(tells)
+}
+
 impl<'a> Filler<'_, 'a> {
     pub(super) fn handler(&mut self, written: &'a ast::Handler<'a>, origin: Origin<'a>) {
         let (kind, scope) = (self.model.core.handler, origin.scope);
@@ -102,6 +113,7 @@ impl<'a> Filler<'_, 'a> {
             role: "place",
             for_player: whole.by.is_empty(),
             only_speaks: matches!(whole.body, Body::Value(_)),
+            claims_success: matches!(&whole.body, Body::Block(block) if only_tells(block)),
         };
         if !model.derives(class, model.core.place) {
             head.role = match head.form() {
@@ -180,9 +192,9 @@ impl<'a> Model<'a> {
                 let lacks = codes::MISSING_ROLE.at(written.name.span, message);
                 match is_actor {
                     true => lacks.suggest(&format!("{name}AsActor")),
-                    false => {
-                        lacks.help("Move the handler into a room, or into `everywhere { … }`.")
-                    }
+                    false => lacks.help(head.verb().and_then(|verb| self.cure_for("target", self.verb_id(verb))).unwrap_or(
+                        "Add a syntax line with `<target>` to the verb, or move the handler into a room or `everywhere { … }`.",
+                    )),
                 }
             }
             Form::Plain | Form::Item if head.role == "enclosure" && !is_enterable => {

@@ -21,7 +21,22 @@ impl<'a> Filler<'_, 'a> {
             {
                 holder = Some((Relation::In, owner));
             } else if !gathered && !told && !model.classes[class].broken {
-                model.report_unfit(owner, object.keyword.span);
+                match model.kind_that_gathers(class).filter(|_| !model.classes[owner].broken) {
+                    Some(kind) => {
+                        let [owner, kind] =
+                            [owner, kind].map(|it| model.classes[it].origin.name.text);
+                        let message = format!(
+                            "A `{}` belongs inside something of the kind `{kind}`, which `{owner}` is not.",
+                            object.keyword.text
+                        );
+                        model.report(
+                            codes::MISPLACED.at(object.keyword.span, message).help(format!(
+                                "Declare it as `{owner}: {kind}`, or move this line."
+                            )),
+                        );
+                    }
+                    None => model.report_unfit(owner, object.keyword.span),
+                }
             }
         }
         if let Some((relation, path)) = &object.place {

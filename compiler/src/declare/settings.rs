@@ -90,10 +90,31 @@ impl<'a> Filler<'_, 'a> {
         is_thing
     }
 
+    /// What a line was meant to be, if it has a colon but sets no property.
+    fn without_colon(&self, Origin { name, scope, .. }: Origin<'a>) -> Option<String> {
+        let (model, word) = (&*self.model, name.text);
+        let is_way = matches!(model.names.get(word, scope), Some(Symbol::Class(way)) if model.derives(way, model.core.direction));
+        if is_way {
+            return Some(format!("A way out is written `exit {word} <-> …`."));
+        }
+        (model.keywords.get(word, scope).is_some()
+            || model.handler_names(scope).any(|it| it == word))
+        .then(|| format!("Leave out the colon: `{word} \"…\"`."))
+    }
+
     fn setting(&mut self, values: &'a [Expr<'a>], origin: Origin<'a>) {
-        match self.model.resolve_member(self.class, origin.name, origin.scope) {
-            Some(member) => self.model.assign(member, self.class, values, origin),
-            None => self.model.has_holes = true,
+        let Origin { name, scope, .. } = origin;
+        if let Some(member) = self.model.member(self.class, name.text, scope) {
+            self.model.refer(name.span, Symbol::Member(member));
+            return self.model.assign(member, self.class, values, origin);
+        }
+        self.model.has_holes = true;
+        match self.without_colon(origin) {
+            Some(cure) => {
+                let message = format!("`{}` is not a property.", name.text);
+                self.model.report(codes::UNKNOWN_MEMBER.at(name.span, message).help(cure));
+            }
+            None => self.model.report_no_member(self.class, name, scope),
         }
     }
 
@@ -113,7 +134,24 @@ impl<'a> Filler<'_, 'a> {
 
     fn override_method(&mut self, written: &'a ast::Function<'a>, origin: Origin<'a>) {
         let (model, class) = (&mut *self.model, self.class);
-        let Some(member) = model.resolve_member(class, origin.name, origin.scope) else { return };
+        let Some(member) = model.member(class, origin.name.text, origin.scope) else {
+            let methods = model
+                .members_of(class, origin.scope)
+                .filter(|it| matches!(it.kind, MemberKind::Method(_)));
+            let unknown = codes::UNKNOWN_MEMBER.at(
+                origin.name.span,
+                format!("There is no method called `{}` to override.", origin.name.text),
+            );
+            let unknown = match nearest(origin.name.text, methods.map(|it| it.origin.name.text)) {
+                Some(near) => unknown.suggest(near),
+                None => unknown.help("For a new method, leave out `override`."),
+            };
+            if !model.classes[class].broken {
+                model.report(unknown);
+            }
+            return;
+        };
+        model.refer(origin.name.span, Symbol::Member(member));
         let MemberKind::Method(declared) = model.members[member].kind else {
             let (name, sort) = (origin.name.text, model.describe(Symbol::Member(member)));
             let wrong = codes::WRONG_SORT
@@ -308,8 +346,8 @@ impl<'a> Model<'a> {
             return;
         };
         for other in others {
-            let twice = codes::DECLARED_TWICE.at(other.name.span, "There is a `story` already.");
-            let help = "A folder is one story. Keep each story in a folder of its own, or name the one file to use.";
+            let twice = codes::TWO_STORIES.at(other.name.span, "There is a `story` already.");
+            let help = "A folder is one story. Keep each story, and each spare copy, in a folder of its own, or name the one file to use.";
             self.report(twice.related(first.name.span, "The first is here.").help(help));
         }
         let story = self.core.story;

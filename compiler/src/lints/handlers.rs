@@ -1,12 +1,16 @@
 //! Handlers that can never run, or that are on the wrong thing.
 
-use advc_syntax::ast::{DeclarationKind, Expr, ExprKind, Operator, PatternPart};
+use advc_syntax::ast::{DeclarationKind, Expr, ExprKind, Operator, PatternPart, VerbPhase};
 use advc_vm::image::{Op, Role};
 use rustc_hash::FxHashSet;
 
 use super::Linter;
 use crate::codes;
 use crate::model::*;
+
+fn is_named(expr: &Expr, wanted: &str) -> bool {
+    matches!(expr.kind, ExprKind::Name(name) if name.text == wanted)
+}
 
 impl<'a> Linter<'_, 'a> {
     pub(super) fn handlers(&mut self) {
@@ -57,6 +61,21 @@ impl<'a> Linter<'_, 'a> {
             } else if is_reaction && !worked() {
                 self.check_success(handler, verb, blanket("on"));
             }
+            if handler.phase == "on"
+                && handler.claims_success
+                && form == Form::Plain
+                && self.would_change(handler.owner, verb)
+            {
+                let (verb_id, stem) =
+                    (self.model.verb_id(verb), pascal_case(self.model.verb_id(verb)));
+                let message = format!(
+                    "This takes the place of what `{verb_id}` does, so nothing happens but the words."
+                );
+                let help = format!(
+                    "Write `report{stem}` to reword the reply, `after{stem}` to add to it, or `try{stem} \"…\"` to refuse."
+                );
+                self.warn(codes::ONLY_TALKS.at(handler.name.span, message).help(help));
+            }
             if form == Form::Plain && self.is_likely_item(handler, verb, &items) {
                 let (id, verb_id) = (self.id(handler.owner), self.model.verb_id(verb));
                 let message = format!(
@@ -68,6 +87,40 @@ impl<'a> Linter<'_, 'a> {
                         .suggest(&format!("{}AsItem", handler.name.text)),
                 );
             }
+        }
+    }
+
+    /// Whether a verb, left to itself, would surely change a target of this class as it starts.
+    fn would_change(&self, class: ClassId, verb: VerbId) -> bool {
+        let model = self.model;
+        if model.verbs[verb].effect.is_some() {
+            return model.subscriptions_of(class).iter().any(|line| line.verb == verb);
+        }
+        let has = |wanted| {
+            model.verb_lines(verb).any(|line| matches!(line.declaration.kind, DeclarationKind::Phase(phase, _) if phase == wanted))
+        };
+        has(VerbPhase::On)
+            && has(VerbPhase::Report)
+            && self.needs(verb).is_some_and(|(test, _)| self.holds_at_start(test, class))
+    }
+
+    fn needs(&self, verb: VerbId) -> Option<(&'a Expr<'a>, Scope)> {
+        let tests = self.model.verb_lines(verb).filter_map(|line| match &line.declaration.kind {
+            DeclarationKind::Needs(test) => Some((test, line.scope)),
+            _ => None,
+        });
+        tests.last()
+    }
+
+    fn holds_at_start(&self, test: &Expr<'a>, class: ClassId) -> bool {
+        match &test.kind {
+            ExprKind::Binary(Operator::Or, a, b) => {
+                self.holds_at_start(a, class) || self.holds_at_start(b, class)
+            }
+            ExprKind::Member(base, flag) => {
+                is_named(base, "target") && self.starts(class, flag.text)
+            }
+            _ => false,
         }
     }
 
@@ -87,10 +140,6 @@ impl<'a> Linter<'_, 'a> {
             codes::NEVER_SUCCEEDS
                 .at(reaction.name.span, format!("This runs only on success, but {why}."))
         };
-        let needs = self.model.verb_lines(verb).filter_map(|line| match &line.declaration.kind {
-            DeclarationKind::Needs(test) => Some((test, line.scope)),
-            _ => None,
-        });
         let warning = if let Some(failing) = failing {
             let fails = never(format!("`{on}` always fails"))
                 .related(failing.name.span, "A string in `on` fails.");
@@ -103,7 +152,7 @@ impl<'a> Linter<'_, 'a> {
             never(format!("`{verb_id}` works only on things that accept it, and `{id}` does not"))
                 .help(format!("Add `accepts {verb_id}` to `{id}`."))
         } else if let Some((test, _)) =
-            needs.last().filter(|(test, scope)| !self.may_hold(test, reaction.owner, *scope))
+            self.needs(verb).filter(|(test, scope)| !self.may_hold(test, reaction.owner, *scope))
         {
             let lacks = never(format!(
                 "the verb needs `{}`, which never holds for `{id}`",
@@ -133,7 +182,6 @@ impl<'a> Linter<'_, 'a> {
     /// It is false only if a verb's `needs` could never hold with a target of this class.
     fn may_hold(&self, test: &Expr<'a>, class: ClassId, scope: Scope) -> bool {
         let model = self.model;
-        let is_named = |expr: &Expr, wanted: &str| matches!(expr.kind, ExprKind::Name(name) if name.text == wanted);
         match &test.kind {
             ExprKind::Binary(Operator::Or, a, b) => {
                 self.may_hold(a, class, scope) || self.may_hold(b, class, scope)

@@ -21,7 +21,21 @@ impl Linter<'_, '_> {
                     let help = "Give it a line such as `accepts lock, unlock with ironKey`, or set `locked = false` in a handler.";
                     self.warn(codes::NO_KEY.at(self.span(lock), message).help(help));
                 }
-                Some(keys) if !keys.is_empty() => _ = locks.insert(lock, keys),
+                Some(keys) if !keys.is_empty() => {
+                    if keys.iter().all(|key| in_play.has(*key) && self.is_never_held(*key)) {
+                        let message = format!(
+                            "`{}` opens `{}`, but it cannot be picked up.",
+                            self.id(keys[0]),
+                            self.id(lock)
+                        );
+                        self.warn(
+                            codes::MISSING_FLAG
+                                .at(self.span(keys[0]), message)
+                                .help("Add `is portable`."),
+                        );
+                    }
+                    locks.insert(lock, keys);
+                }
                 _ => {}
             }
         }
@@ -34,8 +48,6 @@ impl Linter<'_, '_> {
     fn keys(&self, lock: ClassId, locked: MemberId) -> Option<Vec<ClassId>> {
         let (model, rules) = (self.model, &self.model.rules);
         let unlocks = |verb: VerbId| model.verbs[verb].effect == Some(VerbEffect::Clears(locked));
-        let is_assigned =
-            model.lineage(lock).any(|class| rules.assigned.contains(&(locked, class)));
         // A handler may let the player through without touching the flag.
         let has_handler = || {
             let mut own = model.lineage(lock).flat_map(|class| model.handlers_of(class));
@@ -45,7 +57,10 @@ impl Linter<'_, '_> {
                     && !matches!(it.trigger, Trigger::Moving)
             })
         };
-        if is_assigned || has_handler() || rules.named_in_settings.contains(&lock) {
+        if self.is_assigned(lock, "locked")
+            || has_handler()
+            || rules.named_in_settings.contains(&lock)
+        {
             return None;
         }
         let mut keys = Vec::new();

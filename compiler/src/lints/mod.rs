@@ -3,6 +3,7 @@
 //! A false warning costs more than a missed one, so each lint gives way wherever code could make it wrong.
 
 mod dead_rules;
+mod flags;
 mod handlers;
 mod locks;
 mod nouns;
@@ -35,6 +36,8 @@ pub const NAMES: &[(&str, Code)] = &[
     ("missingScenery", codes::MISSING_SCENERY),
     ("likelyItem", codes::LIKELY_ITEM),
     ("noEnding", codes::NO_ENDING),
+    ("missingFlag", codes::MISSING_FLAG),
+    ("onlyTalks", codes::ONLY_TALKS),
 ];
 
 /// Runs the lints, unless the story has errors, and takes back the warnings that it allows.
@@ -50,6 +53,7 @@ pub fn lint<'a>(model: &mut Model<'a>, story: &'a [ast::File<'a>]) {
                 let in_play = linter.reach();
                 linter.contrary_exits();
                 linter.locks(&in_play);
+                linter.flags(&in_play);
             },
         ];
         let run = |lint: fn(&mut Linter<'_, 'a>)| {

@@ -5,7 +5,7 @@ use advc_syntax::ast::{DeclarationKind, Expr, ExprKind, Part};
 use rustc_hash::FxHashSet;
 
 use super::{Linter, lowercase};
-use crate::model::{ClassId, Scope, Symbol};
+use crate::model::{ClassId, plain_text};
 use crate::{codes, walk};
 
 type Words<'a> = FxHashSet<&'a str>;
@@ -120,15 +120,8 @@ impl<'a> Lexicon<'a> {
 impl<'a> Linter<'_, 'a> {
     /// The words of one of the library's constant strings.
     pub(super) fn word_list(&self, name: &'a str) -> Words<'a> {
-        let Some(Symbol::Global(global)) = self.model.names.get(name, Scope::LIBRARY) else {
-            return Words::default();
-        };
-        match self.model.globals[global].value {
-            Some((Expr { kind: ExprKind::Text(text), .. }, _)) => {
-                text.as_plain().unwrap_or_default().split_ascii_whitespace().collect()
-            }
-            _ => Words::default(),
-        }
+        let text = self.model.library_constant(name).and_then(plain_text);
+        text.unwrap_or_default().split_ascii_whitespace().collect()
     }
 
     pub(super) fn nouns(&mut self) {

@@ -1,5 +1,7 @@
 //! Rooms that cannot be reached, things that never come into play, and exits that disagree.
 
+use rustc_hash::FxHashSet;
+
 use super::Linter;
 use crate::codes;
 use crate::model::{ClassId, Exit, Scope};
@@ -98,12 +100,6 @@ impl Linter<'_, '_> {
                 self.warn(lost.help(format!(
                     "Add an exit such as `exit north <-> {id}` to a room that can be reached."
                 )));
-            } else if library_kind == Some(model.core.door)
-                && model.rules.exits.iter().all(|exit| exit.door != Some(class))
-            {
-                let lost = codes::NEVER_IN_PLAY
-                    .at(self.span(class), format!("No exit goes through `{id}`."));
-                self.warn(lost.help(format!("Add `through {id}` to one.")));
             } else if model.classes[class].holder.is_none()
                 && [model.core.thing, model.core.actor].map(Some).contains(&library_kind)
             {
@@ -114,7 +110,28 @@ impl Linter<'_, '_> {
                 )));
             }
         }
+        self.idle_doors(&found);
         found
+    }
+
+    /// A door that is placed in a room may be only for show, unless it has a key.
+    fn idle_doors(&mut self, found: &Marks) {
+        let model = self.model;
+        let used: FxHashSet<ClassId> =
+            model.rules.exits.iter().filter_map(|exit| exit.door).collect();
+        for door in self.objects(model.core.door).filter(|door| !used.contains(door)) {
+            let guards_nothing = !model.subscriptions_of(door).is_empty()
+                && model.handlers_of(door).is_empty()
+                && model.classes[door]
+                    .holder
+                    .is_some_and(|holder| model.derives(holder, model.core.room));
+            if !found.has(door) || guards_nothing {
+                let id = self.id(door);
+                let lost = codes::NEVER_IN_PLAY
+                    .at(self.span(door), format!("No exit goes through `{id}`."));
+                self.warn(lost.help(format!("Add `through {id}` to one.")));
+            }
+        }
     }
 
     pub(super) fn contrary_exits(&mut self) {

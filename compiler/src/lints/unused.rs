@@ -1,6 +1,6 @@
 //! Flags, variables and functions that nothing uses, and a story that nothing ends.
 
-use advc_syntax::ast::Modifier;
+use advc_syntax::ast::{DeclarationKind, Modifier};
 use rustc_hash::FxHashSet;
 
 use super::Linter;
@@ -32,6 +32,11 @@ impl Linter<'_, '_> {
             let is_offered =
                 origin.scope != Scope::STORY && !origin.declaration.has(Modifier::Private);
             let is_checked = match symbol {
+                Symbol::Member(_)
+                    if let DeclarationKind::Timer(timer) = &origin.declaration.kind =>
+                {
+                    timer.every.is_none()
+                }
                 Symbol::Member(member) => matches!(
                     model.members[member].kind,
                     MemberKind::Flag
@@ -52,6 +57,8 @@ impl Linter<'_, '_> {
                     .is_some_and(|_| matches!(symbol, Symbol::Function(_) | Symbol::Global(_)));
                 let help = if hides {
                     "To take the place of the library's, write `replace` before it."
+                } else if matches!(origin.declaration.kind, DeclarationKind::Timer(_)) {
+                    "It fires only after code calls its `start`, with a number of turns."
                 } else {
                     "Use it, or take it out."
                 };

@@ -7,7 +7,7 @@ use super::{
     Base, Binding, ClassId, Filter, GlobalKind, MemberId, MemberKind, Model, Scope, Symbol, VerbId,
 };
 use crate::codes;
-use crate::wording::{nearest, offer};
+use crate::wording::{nearest, offer, words_of};
 
 impl<'a> Model<'a> {
     pub fn module(&self, name: &str) -> Option<Scope> {
@@ -102,6 +102,9 @@ impl<'a> Model<'a> {
             }
             None => codes::UNKNOWN_NAME.at(span, format!("There is no {what} called `{text}`.")),
         };
+        if let Some(cure) = self.cure_for(what, text) {
+            return self.report(diagnostic.help(cure));
+        }
         let fitting = self.names.visible(from).filter(|(_, symbol)| accepts(self, *symbol));
         let built_in: &[&str] = if what == "type" { &["Bool", "Int", "Text"] } else { &[] };
         let candidates =
@@ -219,17 +222,18 @@ impl<'a> Model<'a> {
         found
     }
 
-    /// The id of a verb that a player reaches by typing `word` first.
-    pub fn verb_typed_as(&self, word: &str, from: Scope) -> Option<&'a str> {
+    /// The id of a verb whose syntax starts with the words of a name: `turnOn` is "turn on".
+    pub fn verb_typed_as(&self, name: &str, from: Scope) -> Option<&'a str> {
+        let words = words_of(name);
         let starts_with_word = |verb: VerbId| {
-            let lengths =
-                self.syntax_lines(verb).filter_map(|(line, _)| match line.parts.first()? {
-                    PatternPart::Words { choices, .. } => {
-                        choices.iter().any(|choice| choice.text == word).then_some(line.parts.len())
-                    }
-                    _ => None,
-                });
-            lengths.min()
+            let has_word = |(part, word): (&PatternPart, &String)| matches!(part, PatternPart::Words { choices, .. } if choices.iter().any(|choice| choice.text == word));
+            let lines = self.syntax_lines(verb).map(|(line, _)| &line.parts);
+            lines
+                .filter(|parts| {
+                    parts.len() >= words.len() && parts.iter().zip(&words).all(has_word)
+                })
+                .map(Vec::len)
+                .min()
         };
         let typed = self.verb_names.visible(from).filter_map(|(id, symbol)| match symbol {
             Symbol::Verb(verb) => Some((starts_with_word(verb)?, id)),
@@ -278,12 +282,16 @@ impl<'a> Model<'a> {
         let found = self.member(class, name.text, from);
         match found {
             Some(member) => self.refer(name.span, Symbol::Member(member)),
-            None if self.classes[class].broken
-                || self.broken.contains(name.text)
-                || name.text.is_empty() => {}
-            None => self.report(self.unknown_member(class, name, from)),
+            None => self.report_no_member(class, name, from),
         }
         found
+    }
+
+    pub fn report_no_member(&mut self, class: ClassId, name: Name<'a>, from: Scope) {
+        if !self.classes[class].broken && !self.broken.contains(name.text) && !name.text.is_empty()
+        {
+            self.report(self.unknown_member(class, name, from));
+        }
     }
 
     fn unknown_member(&self, class: ClassId, name: Name<'a>, from: Scope) -> Diagnostic {
@@ -292,6 +300,9 @@ impl<'a> Model<'a> {
             .at(name.span, format!("`{owner}` has nothing called `{}`.", name.text));
         if !self.may_search() {
             return unknown;
+        }
+        if let Some(cure) = self.cure_for("property", name.text) {
+            return unknown.help(cure);
         }
         let namesakes = self.member_names.visible(from).filter(|((_, text), _)| *text == name.text);
         let others = namesakes.map(|((other, _), _)| other);
@@ -308,8 +319,10 @@ impl<'a> Model<'a> {
         match nearest(name.text, self.members_of(class, from).map(|member| member.origin.name.text))
         {
             Some(near) => unknown.suggest(near),
-            None => unknown
-                .help(format!("Declare it with `var {} = …` in an object or kind.", name.text)),
+            None => unknown.help(format!(
+                "If it is one of your own, declare it in an object or kind: `var {} = …`.",
+                name.text
+            )),
         }
     }
 }

@@ -6,9 +6,12 @@ mod functions;
 mod lookup;
 mod names;
 mod rules;
+mod slips;
 mod tables;
 mod types;
 mod verbs;
+
+pub use self::slips::plain_text;
 
 use advc_syntax::ast::{Declaration, Expr, Name};
 use advc_syntax::{Diagnostic, Severity, Sources, Span};
@@ -230,6 +233,10 @@ impl<'a> Model<'a> {
     /// The diagnostics in order. A shared body is checked once for each name, but reported once.
     pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
         let mut all = std::mem::take(&mut self.diagnostics);
+        // A stray copy of the story would have every one of its names reported too.
+        if all.iter().any(|found| found.code == codes::TWO_STORIES) {
+            all.retain(|found| found.code == codes::TWO_STORIES);
+        }
         let mut seen = FxHashSet::default();
         all.retain(|found| seen.insert((found.span, found.code.id)));
         all.sort_by_key(|found| found.span.start);

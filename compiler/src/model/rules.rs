@@ -100,6 +100,8 @@ pub struct Handler<'a> {
     pub for_player: bool,
     /// Its body is a string.
     pub only_speaks: bool,
+    /// Its body is a block that says things, and perhaps gives points, and does no more.
+    pub claims_success: bool,
 }
 
 impl Handler<'_> {

@@ -23,7 +23,12 @@ pub fn explain(
             codes::UNEXPECTED.at(found.span, message)
         }
     };
-    Some(match before.and_then(|before| known_slip(before, &tokens[position..])) {
+    let opens_line = example.is_empty()
+        && tokens[..position]
+            .iter()
+            .nth_back(1)
+            .is_some_and(|it| it.ends_line() || it.opens(Bracket::Curly));
+    Some(match before.and_then(|before| known_slip(before, &tokens[position..], opens_line)) {
         Some(help) => mistake.help(help),
         None if example.is_empty() => mistake,
         None => mistake.help(format!("It is written like this: `{example}`")),
@@ -38,11 +43,13 @@ fn describe(token: &Token<'_>) -> String {
     }
 }
 
-fn known_slip(before: &Token<'_>, ahead: &[Token<'_>]) -> Option<&'static str> {
+/// `opens_line` says whether `before` starts a statement that no keyword does.
+fn known_slip(before: &Token<'_>, ahead: &[Token<'_>], opens_line: bool) -> Option<&'static str> {
     let found = &ahead[0];
     let glued = before.span.end == found.span.start;
     let starts_line = before.kind == TokenKind::Newline;
     Some(match (before.text, found.text) {
+        (_, ":") if before.closes(Bracket::Quote) => "Leave out the colon.",
         _ if before.closes(Bracket::Quote) && glued && !found.ends_line() => {
             "A quotation mark inside a text is written `\\\"`."
         }
@@ -57,6 +64,26 @@ fn known_slip(before: &Token<'_>, ahead: &[Token<'_>]) -> Option<&'static str> {
         }
         (_, "-") if glued && before.is_word() && ahead[1].is_word() => {
             "A name has no hyphens. Start each later word with a capital: `brassLamp`."
+        }
+        (_, "turn" | "turns") if before.kind == TokenKind::Number => "Write only the number.",
+        ("after", _) if found.kind == TokenKind::Number => {
+            "For something that happens later, write `timer fuse { … }`, and call `fuse.start(3)`."
+        }
+        (_, "has" | "holds" | "carries") => {
+            "Write `gem in player` to ask whether one thing has another."
+        }
+        (_, "on") if before.is_word() => {
+            "Write `loaf in counter`, which holds whether it is in, on or under it."
+        }
+        _ if before.is_word() && found.is_word() && ahead[1].opens(Bracket::Quote) => {
+            "An id is one word. Start each later part with a capital: `ironKey`."
+        }
+        _ if before.kind == TokenKind::Word
+            && found.kind == TokenKind::Word
+            && ahead[1].ends_line()
+            && opens_line =>
+        {
+            "What a function works on goes in brackets: `remove(lamp)`."
         }
         ("+", "+") => "Write `count += 1` to add one.",
         ("-", _) if found.ends_line() => "Write `count -= 1` to take one away.",
