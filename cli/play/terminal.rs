@@ -56,7 +56,8 @@ impl<'a> Terminal<'a> {
             .max_history_size(HISTORY)
             .map_err(Problem::unusable)?
             .auto_add_history(true)
-            .completion_type(CompletionType::List)
+            // A list of choices would be printed over the status line.
+            .completion_type(CompletionType::Circular)
             // So that each line of a pasted walkthrough is a command.
             .bracketed_paste(false)
             .build();

@@ -31,6 +31,7 @@ impl<'a> Linter<'_, 'a> {
         let serving = rules.serving.iter().map(|line| (line.verb, Filter::Class(line.owner)));
         let items: FxHashSet<(VerbId, Filter)> = accepted.chain(filtered).chain(serving).collect();
 
+        self.fallbacks();
         for handler in rules.handlers.iter().filter(|it| it.role == "target" && it.for_player) {
             let Trigger::Verb(verb, form) = handler.trigger else { continue };
             let is_blanket = |other: &&Handler| {
@@ -86,6 +87,33 @@ impl<'a> Linter<'_, 'a> {
                         .at(handler.name.span, message)
                         .suggest(&format!("{}AsItem", handler.name.text)),
                 );
+            }
+        }
+    }
+
+    /// Reports each `on` in `everywhere` for a verb that always answers for itself.
+    fn fallbacks(&mut self) {
+        let model = self.model;
+        for handler in model.handlers_of(model.core.everywhere).iter().filter(|it| it.phase == "on")
+        {
+            let Some(verb) = handler.verb() else { continue };
+            let may_pass = model
+                .verb_lines(verb)
+                .any(|line| model.sources.text(line.declaration.span).contains("unhandled"));
+            if model.verbs[verb].works
+                && model.verbs[verb].effect.is_none()
+                && self.needs(verb).is_none()
+                && !may_pass
+            {
+                let id = model.verb_id(verb);
+                let message = format!(
+                    "In `everywhere` this is only a fallback, and `{id}` always answers first."
+                );
+                let help = format!(
+                    "Write `before{}` or `try{0}`, or change the verb with `extend verb {id}`.",
+                    pascal_case(id)
+                );
+                self.warn(codes::NEVER_APPLIES.at(handler.name.span, message).help(help));
             }
         }
     }

@@ -54,6 +54,7 @@ impl Game {
     /// Asks, and leaves with the library all that is needed to take up the command again.
     pub(super) fn ask(&mut self, question: &Question) -> Result<Progress, Fault> {
         self.understood = false;
+        self.tell_assumptions()?;
         let (work, machine) = (&mut self.matcher.work, &mut self.world.machine);
         let (before, after) = work.text.split_at_checked(question.gap).unwrap_or((&work.text, ""));
         let [before, after, rest] = [before, after, &work.rest].map(|text| machine.new_text(text));

@@ -34,10 +34,9 @@ impl Parse<'_> {
         // What a list covers can depend on the other slots, so it comes last.
         roles.sort_by_key(|&role| {
             let nouns = &self.nouns[reading.nouns[role as usize].clone()];
-            (
-                !matches!(nouns, [noun] if noun.quantity == Quantity::One),
-                nouns.first().map(|noun| noun.span.start),
-            )
+            let mut wanted = nouns.iter().filter(|noun| !noun.excluded);
+            let is_one = wanted.next().is_some_and(|noun| noun.quantity == Quantity::One);
+            (!is_one || wanted.next().is_some(), nouns.first().map(|noun| noun.span.start))
         });
         for role in roles {
             draft.role = role;
@@ -79,7 +78,14 @@ impl Parse<'_> {
     /// The things of one slot, at least one, each once.
     fn choose_all(&mut self, draft: Draft) -> Result<Vec<Value>, Halt> {
         let nouns = self.nouns[draft.reading.nouns[draft.role as usize].clone()].to_vec();
-        let excluded = nouns.iter().filter(|noun| noun.excluded);
+        // In "take all from the tray but the gem", the exception is written after another slot.
+        let many = &draft.reading.many;
+        let slots = ROLES.into_iter().filter(|&role| {
+            role == draft.role || many[draft.role as usize] && !many[role as usize]
+        });
+        let excluded = slots
+            .flat_map(|role| &self.nouns[draft.reading.nouns[role as usize].clone()])
+            .filter(|noun| noun.excluded);
         let mut barred: FxHashSet<Value> = excluded
             .flat_map(|noun| &self.candidates[noun.candidates.clone()])
             .map(|it| it.thing)

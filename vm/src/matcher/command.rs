@@ -114,7 +114,12 @@ impl Parse<'_> {
                 {
                     problem
                 }
-                Err(halt) => return Err(halt),
+                Err(halt) => {
+                    // Choices are told when the answer completes the command, but by then it needs no repair.
+                    self.plan.notes.clear();
+                    self.plan.notes.extend((repairs > 0).then_some(Note::Reworded));
+                    return Err(halt);
+                }
             };
             if problem.trouble == Trouble::SeveralThings && self.split_list(problem.span)? {
                 continue;

@@ -55,8 +55,11 @@ impl Parse<'_> {
             let (token, text) = (self.tokens[at], self.spelling(Span::at(at)));
             let is_wordlike = MENDABLE.contains(&text.chars().count())
                 && !text.contains(|c: char| c.is_numeric());
-            let is_real =
-                token.jobs & !job::PHRASE != 0 || self.leniency().real_words.contains(&token.word);
+            let is_verb =
+                self.dictionary.get(token.word).is_some_and(|entry| !entry.lines.is_empty());
+            let is_real = is_verb
+                || token.jobs & !job::PHRASE != 0
+                || self.leniency().real_words.contains(&token.word);
             if is_wordlike && !is_real && !self.is_known_noun(at)? {
                 return Ok(Some(at));
             }
