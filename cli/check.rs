@@ -104,7 +104,17 @@ impl Build {
         };
         mem::forget(program);
         let named_after_story = || story.folder().join(format!("{}.{extension}", story.name()));
-        let path = self.output.unwrap_or_else(named_after_story);
+        let path = self.output.clone().unwrap_or_else(named_after_story);
+        if self.web
+            && self.output.is_none()
+            && files::read(&path).is_ok_and(|old| !web::is_page(&old))
+        {
+            return Err(Problem::file(
+                "write",
+                &path,
+                "advc did not write it. Choose a name with -o",
+            ));
+        }
         files::write_output(&path, &bytes)?;
         if self.checked.format == Format::Human {
             let (path, size) = (files::shown(&path), bytes.len().div_ceil(1024));

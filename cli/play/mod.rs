@@ -141,12 +141,18 @@ impl Sitting<'_> {
             && let Some(save) = autosave.read()
         {
             let offer = self.session.borrow_mut().game.phrase(Phrase::OfferResume);
-            self.screen.show(&offer)?;
-            if !self.screen.ask(line)? {
-                return Ok(false);
-            }
+            let resumes = loop {
+                self.screen.show(&offer)?;
+                if !self.screen.ask(line)? {
+                    return Ok(false);
+                }
+                let answer = self.session.borrow_mut().game.affirms(line);
+                if let Some(answer) = answer.or(line.trim().is_empty().then_some(true)) {
+                    break answer;
+                }
+            };
             let mut session = self.session.borrow_mut();
-            if line.trim().is_empty() || session.game.affirms(line) {
+            if resumes {
                 let Err(error) = session.resume(&save) else { return Ok(true) };
                 self.screen.warn(Problem::faulty(format!("cannot resume: {error}")))?;
             }

@@ -70,7 +70,8 @@ impl Transcript {
         let mut blessed = self.header.clone();
         let mut compare = |expected: &Exchange, player: &Player| {
             let (old, new) = (tidy(&expected.reply), tidy(&player.reply));
-            if !blessed.is_empty() {
+            // A game's first line must not be read back as a comment.
+            if !blessed.is_empty() || new.starts_with('#') {
                 blessed.push('\n');
             }
             blessed.extend(player.command.as_ref().map(|command| format!(">{command}\n")));

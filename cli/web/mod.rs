@@ -20,6 +20,11 @@ use crate::text::xml;
 
 pub const EXTENSION: &str = "html";
 
+/// Whether a file is a page that advc wrote.
+pub fn is_page(file: &[u8]) -> bool {
+    String::from_utf8_lossy(file).contains(r#"<meta name="generator" content="advc">"#)
+}
+
 /// The VM, as `web/rebuild` last made it.
 const MODULE: &[u8] = include_bytes!("../../web/advc.wasm.gz");
 
@@ -91,7 +96,7 @@ fn setup(program: &Arc<Program>) -> Result<Setup> {
 
 fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
     let mut compressed = Vec::new();
-    GzEncoder::new(bytes, Compression::default()).read_to_end(&mut compressed)?;
+    GzEncoder::new(bytes, Compression::best()).read_to_end(&mut compressed)?;
     Ok(compressed)
 }
 

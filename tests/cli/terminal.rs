@@ -212,6 +212,13 @@ fn the_offer_to_resume_can_be_declined() {
 }
 
 #[test]
+fn a_command_does_not_decline_the_offer_to_resume() {
+    let project = Project::story(STORY);
+    started(&project).expect("peal\r", "Peal number 1.");
+    offered(&project).expect("look\ryes\rpeal\r", "Peal number 2.");
+}
+
+#[test]
 fn a_game_that_was_won_is_not_offered() {
     let project = Project::story(STORY);
     let mut terminal = started(&project);

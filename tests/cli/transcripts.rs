@@ -66,3 +66,11 @@ fn a_transcript_never_overwrites_a_file() {
     assert_eq!(project.text("notes.txt"), "Mine.");
     assert!(project.text("notes-2.txt").contains("Peal number 1."));
 }
+
+#[test]
+fn a_title_that_looks_like_a_comment_can_be_blessed() {
+    let story = "story \"#1 Fan\" { start: hall }\nroom hall \"Hall\"";
+    let project = Project::story(story).with("a.transcript", ">look\n");
+    project.run(&["test", "--bless"]).succeeded();
+    project.run(&["test"]).succeeded();
+}

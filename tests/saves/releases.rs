@@ -257,3 +257,46 @@ fn changing_the_title_without_an_ifid_strands_every_save() {
         .plays(&[("buff", "rubs 1.")])
         .loses(&["are refused"]);
 }
+
+#[test]
+fn a_reworded_award_is_not_paid_again() {
+    let ring = r#"object ring "ring" in hall { is portable; afterTake { award(5, "the rnig") } }"#;
+    Upgrade::new(ring, &["take ring"], &[("rnig", "ring")])
+        .plays(&[
+            ("drop ring. take ring", "!gained"),
+            ("full score", "the ring"),
+            ("score", "5 out of 5"),
+        ])
+        .loses_nothing();
+}
+
+#[test]
+fn renamed_timers_keep_running() {
+    let timers = r#"
+object keg "keg" in hall { timer fuse { say "Boom." } }
+timer bomb { say "Bang." }
+command "arm" { keg.fuse.start(2); bomb.start(2) }
+"#;
+    let renames = "rename keg.fuse -> keg.wick\nrename bomb -> charge";
+    Upgrade::new(timers, &["arm"], &[("fuse", "wick"), ("bomb", "charge"), ("// end", renames)])
+        .plays(&[("z. z", "Boom."), ("undo", ""), ("z. z", "Bang.")])
+        .loses_nothing();
+}
+
+#[test]
+fn a_renamed_room_takes_its_exits_along() {
+    Upgrade::new("", &["n"], &[("hall", "lobby"), ("// end", "rename hall -> lobby")])
+        .plays(&[("go back", "Hall")])
+        .loses_nothing();
+}
+
+#[test]
+fn a_reworded_hint_with_no_id_is_reported() {
+    Upgrade::new(r#"hint "How to pya?" { clue "Coins." }"#, &["hint"], &[("pya", "pay")])
+        .loses(&["pya"]);
+}
+
+#[test]
+fn a_save_may_be_named_like_an_article() {
+    Upgrade::new("", &["n", "save a"], &[]).plays(&[("restore a", "Restored a")]);
+}

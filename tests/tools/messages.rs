@@ -44,3 +44,13 @@ fn a_translation_is_never_overwritten() {
     project.run(&["messages", "-o", "messages.adv"]).exited(2).says("exists");
     assert_eq!(project.text("messages.adv"), "// weeks of work");
 }
+
+#[test]
+fn a_storys_own_names_do_not_capture_the_messages() {
+    let own = "var turns = 7\nobject time \"time machine\"\nfn quoted(_words: Text) -> Text = \"\"";
+    let project = tour().with("own.adv", own);
+    let commands = [COMMANDS, &["frobnicate"]].concat();
+    let before = project.play(&commands).succeeded().stdout;
+    project.run(&["messages", "-o", "messages.adv"]).succeeded();
+    assert_eq!(project.play(&commands).succeeded().stdout, before);
+}

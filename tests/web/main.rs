@@ -120,3 +120,13 @@ fn a_profile_can_bind_only_the_verbs_of_the_story() {
     let unlisted = tale("input: twoButtons; verbs: examine, take", "");
     assert_refused(&unlisted, "the verb \"Use\", which cannot be typed");
 }
+
+#[test]
+fn the_default_name_replaces_only_an_earlier_build() {
+    let project = tale("", "");
+    project.run(&["build", "--web", "tale"]).succeeded();
+    project.run(&["build", "--web", "tale"]).succeeded();
+    project.write("tale/tale.html", "<h1>About my game</h1>");
+    project.run(&["build", "--web", "tale"]).exited(2).says("-o");
+    assert_eq!(project.text("tale/tale.html"), "<h1>About my game</h1>");
+}

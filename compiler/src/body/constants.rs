@@ -56,8 +56,12 @@ impl<'a> Model<'a> {
     ) -> (Value, Ty) {
         let mut builder = Builder::new(self, scope);
         let val = compile(&mut builder);
-        builder.hand_on(val);
-        if let Base::Class(class) = val.ty.base {
+        if let Base::Class(kind) = val.ty.base {
+            // A variable's type is wider than the object that it starts with.
+            let class =
+                val.value().and_then(|value| builder.model.object_at(value)).unwrap_or(kind);
+            let ty = builder.model.class_type(class);
+            builder.hand_on(Val { ty, ..val });
             builder.model.rules.named_in_settings.insert(class);
         }
         match val.value().filter(|_| builder.asm.is_empty()) {

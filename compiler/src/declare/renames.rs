@@ -1,6 +1,7 @@
 //! `rename`: the names under which earlier releases saved things.
 
 use advc_syntax::ast::{DeclarationKind, Name, Path};
+use advc_vm::image::Value;
 
 use super::collect::Collected;
 use crate::codes;
@@ -35,12 +36,31 @@ impl<'a> Model<'a> {
                     (old, self.stable_member_name(*class, origin.name.text, origin.scope))
                 })
                 .collect();
-            pairs.push((self.qualified(origin.scope, &old_name), new_name));
+            pairs.push(match self.timer_name(new, origin.scope) {
+                Some(timer) => {
+                    let stem = timer.rsplit_once(' ').map_or("", |(stem, _)| stem);
+                    (format!("{stem} {}", last.text), timer)
+                }
+                None => (self.qualified(origin.scope, &old_name), new_name),
+            });
             for (old, new) in pairs {
                 let pair = (self.string(old), self.string(new));
                 self.image.renames.push(pair);
             }
         }
+    }
+
+    /// The stable name of a timer, which ends in a space and its id.
+    fn timer_name(&self, path: &[Name<'a>], scope: Scope) -> Option<String> {
+        let member = match (self.names.get(path.first()?.text, scope)?, path.get(1)) {
+            (Symbol::Member(member), None) => member,
+            (Symbol::Class(class), Some(name)) => self.member(class, name.text, scope)?,
+            _ => return None,
+        };
+        let MemberKind::Timer(timer) = self.members[member].kind else { return None };
+        let entity = self.image.entities.get(timer as usize)?;
+        let owner = self.object_at(entity.owner).map(|owner| self.stable_class_name(owner) + "/");
+        Some(owner.unwrap_or_default() + self.text_of(entity.name as Value))
     }
 
     /// The stable name of what a rename leads to, and its class if it is one.

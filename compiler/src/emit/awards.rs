@@ -1,16 +1,22 @@
 //! Lists the story's awards, from which the library works out the maximum score.
 
 use advc_vm::image::Value;
+use rustc_hash::FxHashMap;
 
 use crate::codes;
 use crate::model::Model;
 
 pub fn list_awards(model: &mut Model) {
-    let mut awards: Vec<_> = model
-        .compiled
-        .iter_mut()
-        .flat_map(|compiled| std::mem::take(&mut compiled.awards))
-        .collect();
+    let mut awards = Vec::new();
+    for (compiled, function) in model.compiled.iter_mut().zip(&model.functions) {
+        let place = || function.stable_name.clone();
+        awards.extend(compiled.awards.drain(..).map(|award| (award, place())));
+    }
+    awards.sort_by(|a, b| a.1.cmp(&b.1));
+    let places: Vec<_> =
+        awards.iter().map(|(award, place)| (award.reason, model.string(place.clone()))).collect();
+    let places: FxHashMap<Value, u32> = places.into_iter().rev().collect();
+    let mut awards: Vec<_> = awards.into_iter().map(|(award, _)| award).collect();
     let range = |giver: Option<_>| {
         giver.map(|class: crate::model::ClassId| {
             (model.classes[class].first, model.classes[class].count)
@@ -39,6 +45,7 @@ pub fn list_awards(model: &mut Model) {
             ("points", same[0].points),
             ("reason", same[0].reason),
             ("times", times as Value),
+            ("place", places[&same[0].reason] as Value),
         ]);
     }
     mistakes.into_iter().for_each(|mistake| model.report(mistake));

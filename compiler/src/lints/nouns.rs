@@ -40,6 +40,10 @@ impl<'a> Lexicon<'a> {
         self.stems(word).find_map(|stem| self.nouns.get(stem).copied())
     }
 
+    fn is_verb(&self, word: &str) -> bool {
+        self.stems(word).any(|stem| self.verbs.contains(stem))
+    }
+
     /// The last word of each noun phrase that says that something is there, with the noun that it is.
     fn nouns_in<'t>(&self, sentence: &'t str, opens_description: bool) -> Vec<(&'t str, &'a str)> {
         let bare = |piece: &'t str| piece.trim_matches(|letter: char| !letter.is_alphanumeric());
@@ -63,8 +67,7 @@ impl<'a> Lexicon<'a> {
             &self.copulas,
             &self.pronouns,
         ];
-        let has_verb = find(&self.copulas).is_some()
-            || lower.iter().any(|word| self.stems(word).any(|stem| self.verbs.contains(stem)));
+        let has_verb = find(&self.copulas).is_some() || lower.iter().any(|word| self.is_verb(word));
         let mut found = Vec::new();
         for start in (0..plain).filter(|at| is(&self.articles, *at) || is(&self.counts, *at)) {
             let mut end = start + 1;
@@ -111,7 +114,7 @@ impl<'a> Lexicon<'a> {
             && match rest {
                 [] => false,
                 [next] => !is_inflected(next) || self.noun(next).is_some(),
-                _ => true,
+                [next, ..] => !(is_inflected(next) && self.is_verb(next)),
             };
         Some((first + compound, self.noun(head)?)).filter(|_| !is_modifier)
     }

@@ -45,7 +45,12 @@ impl<'l, 'm, 'a> Explorer<'l, 'm, 'a> {
         let backdrops = linter
             .objects(model.core.place)
             .filter(|place| !model.derives(*place, model.core.room));
-        loose.chain(backdrops).chain(linter.player()).collect()
+        let mut found: Vec<_> = loose.chain(backdrops).chain(linter.player()).collect();
+        // The player starts where one of these people is, or may become them.
+        let people = found.iter().filter(|class| model.derives(**class, model.core.actor));
+        let homes: Vec<_> = people.filter_map(|class| model.classes[*class].holder).collect();
+        found.extend(homes);
+        found
     }
 
     /// Goes on from some things. A door or container that is `shut` is found, but not what lies beyond it.
@@ -70,14 +75,7 @@ impl<'l, 'm, 'a> Explorer<'l, 'm, 'a> {
                 .into_iter()
                 .flatten()
                 .flat_map(|exit| [exit.door, exit.to.filter(|_| !exit.door.is_some_and(&shut))]);
-            let player_starts_in =
-                (Some(class) == self.linter.player()).then(|| model.classes[class].holder);
-            open.extend(
-                inside
-                    .chain(beyond.flatten())
-                    .chain(player_starts_in.flatten())
-                    .filter(|next| self.found.add(*next)),
-            );
+            open.extend(inside.chain(beyond.flatten()).filter(|next| self.found.add(*next)));
         }
     }
 }

@@ -144,11 +144,12 @@ impl Game {
         plain(self.world.machine.text(text)).into()
     }
 
-    /// Whether a line says yes, in the story's language.
-    pub fn affirms(&mut self, line: &str) -> bool {
+    /// Whether a line says yes or no in the story's language, if it says either.
+    pub fn affirms(&mut self, line: &str) -> Option<bool> {
         self.world.machine.begin_turn();
         let line = self.world.machine.new_text(&plain(line));
-        self.world.peek(self.library.call.affirms, &[line]) == Ok(1)
+        let answer = self.world.peek(self.library.call.affirms, &[line]).ok();
+        answer.filter(|&answer| answer != NONE).map(|answer| answer == 1)
     }
 
     pub fn machine(&self) -> &Machine {

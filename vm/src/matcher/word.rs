@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
+use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
 /// The hash of a folded word, so that comparing two needs neither a dictionary nor their letters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,6 +69,15 @@ pub fn sigil(text: &str) -> Option<char> {
         .and(text.chars().next())
 }
 
+/// A full-width letter or digit as its ASCII twin.
+fn narrow(c: char) -> char {
+    if ('！'..='～').contains(&c) {
+        char::from((c as u32 - '！' as u32) as u8 + b'!')
+    } else {
+        c
+    }
+}
+
 fn fold(text: &str, mut emit: impl FnMut(char)) {
     if !text.contains(is_letter) {
         return text.chars().for_each(emit);
@@ -78,8 +86,13 @@ fn fold(text: &str, mut emit: impl FnMut(char)) {
         emit(sigil);
     }
     let mut after_digit = false;
-    for c in text.nfkd().flat_map(char::to_lowercase) {
+    // Unicode's compatibility tables would add a twentieth to every web page, so the few that are typed are here.
+    let mut letters = Vec::new();
+    text.chars().for_each(|c| decompose_canonical(c, |part| letters.push(narrow(part))));
+    for c in letters.into_iter().flat_map(char::to_lowercase) {
         match c {
+            'ﬁ' => "fi".chars().for_each(&mut emit),
+            'ﬂ' => "fl".chars().for_each(&mut emit),
             // Other combining marks, such as the vowels of Indic scripts, are spelling and not accents.
             '\u{300}'..='\u{36f}' => {}
             'ß' => "ss".chars().for_each(&mut emit),

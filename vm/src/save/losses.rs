@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -74,6 +75,7 @@ struct Comparison<'a> {
     directory: Directory<'a>,
     /// What each old entity is now.
     entities: Vec<Option<Value>>,
+    exits: Range<Value>,
     compared: FxHashMap<(TypeId, TypeId), bool>,
     losses: BTreeSet<Loss>,
 }
@@ -87,7 +89,8 @@ impl Program {
         let compare = || {
             let directory = Directory::new(self, Budget(4 * SAVE_BYTES))?;
             let (entities, compared, losses) = Default::default();
-            Comparison { old, new: self, directory, entities, compared, losses }.losses()
+            let exits = old.kind("Exit").map_or(0..0, |kind| old.entities(kind));
+            Comparison { old, new: self, directory, entities, exits, compared, losses }.losses()
         };
         compare().unwrap_or_else(|_| vec![Loss::removed(Subject::Everything, "")])
     }
@@ -139,7 +142,10 @@ impl Comparison<'_> {
         let name = self.old.string(property.name);
         let mut checked = None;
         for entity in property.initial.spans().flat_map(|(span, _)| span) {
-            let Some(entity) = self.entities[entity] else { continue };
+            let Some(entity) = self.entities[entity] else {
+                self.lose_entity(entity as Value)?;
+                continue;
+            };
             self.directory.budget.spend(name.len())?;
             let now = self
                 .directory
@@ -208,14 +214,20 @@ impl Comparison<'_> {
             self.directory.budget.spend(1)?;
             match self.entities[entity as usize] {
                 Some(now) => carries &= new.is_none_or(|kind| self.new.is_a(now, kind)),
-                None => {
-                    let name = self.old.stable_name(entity);
-                    self.directory.budget.spend(name.len())?;
-                    self.losses.insert(Loss::removed(Subject::Entity, &name));
-                }
+                None => self.lose_entity(entity)?,
             }
         }
         Ok(carries)
+    }
+
+    fn lose_entity(&mut self, entity: Value) -> Result<(), SaveError> {
+        let name = self.old.stable_name(entity);
+        self.directory.budget.spend(name.len())?;
+        // An exit is saved only as part of a route, which is found again.
+        if !self.exits.contains(&entity) {
+            self.losses.insert(Loss::removed(Subject::Entity, &name));
+        }
+        Ok(())
     }
 
     fn record_carries(&mut self, old: &Record, new: &Record) -> Result<bool, SaveError> {
