@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Linter;
 use crate::codes;
+use crate::effects::Demand;
 use crate::model::*;
 
 impl<'a> Linter<'_, 'a> {
@@ -19,6 +20,7 @@ impl<'a> Linter<'_, 'a> {
                 .for_each(|barrier| self.barrier(barrier, outermost[barrier.owner.0 as usize]));
         }
         self.commands_and_syntax();
+        self.tests();
     }
 
     fn never_applies(&mut self, span: Span, message: String, help: &str, other: Option<Span>) {
@@ -60,6 +62,18 @@ impl<'a> Linter<'_, 'a> {
                 barrier.span,
                 "This barrier allows all that it denies.".to_owned(),
                 "`allow` wins over `deny`: narrow it.",
+                None,
+            );
+        } else if barrier
+            .deny
+            .iter()
+            .all(|denied| matches!(denied, Filter::Flag(flag) if self.is_never_set(*flag)))
+        {
+            let help = "Give the flag to something, or take the barrier out.";
+            self.never_applies(
+                barrier.span,
+                "Nothing ever has the flag that this denies.".to_owned(),
+                help,
                 None,
             );
         } else if model.derives(room, model.core.room)
@@ -134,20 +148,41 @@ impl<'a> Linter<'_, 'a> {
                 Some(other),
             );
         }
-        for test in model
-            .rules
-            .commands
-            .iter()
-            .filter_map(|command| command.written.when.as_ref())
-            .filter(|test| test.kind == ExprKind::Bool(false))
-        {
-            self.never_applies(
-                test.span,
-                "This test never holds.".to_owned(),
-                "Take the command out.",
-                None,
-            );
+    }
+
+    /// Reports each `when` that is `false`, or that asks only for a flag that nothing ever has.
+    fn tests(&mut self) {
+        let model = self.model;
+        let steps = model.functions.iter().flat_map(|function| &function.steps);
+        for step in steps {
+            let Step::Test(test, Demand::When, scope) = *step else { continue };
+            let never_holds = match &test.kind {
+                _ if scope == Scope::LIBRARY => false,
+                ExprKind::Bool(holds) => !holds,
+                ExprKind::Member(_, name) => model
+                    .member(model.core.thing, name.text, scope)
+                    .is_some_and(|flag| self.is_never_set(flag)),
+                _ => false,
+            };
+            if never_holds {
+                self.never_applies(
+                    test.span,
+                    "This test never holds.".to_owned(),
+                    "Change it, or take the line out.",
+                    None,
+                );
+            }
         }
+    }
+
+    /// Whether a member is one of the story's flags, and no thing can ever have it.
+    fn is_never_set(&self, flag: MemberId) -> bool {
+        let (model, member) = (self.model, &self.model.members[flag]);
+        member.kind == MemberKind::Flag
+            && member.origin.scope == Scope::STORY
+            && member.given.iter().all(|given| given.value == 0)
+            && model.rules.assigned.iter().all(|(assigned, _)| *assigned != flag)
+            && model.verbs.iter().all(|verb| verb.effect != Some(VerbEffect::Sets(flag)))
     }
 }
 
