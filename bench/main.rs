@@ -5,6 +5,7 @@ mod job;
 mod lab;
 mod rows;
 mod sample;
+mod vault;
 mod walk;
 mod world;
 

@@ -8,6 +8,7 @@ mod kernels;
 mod memory;
 mod play;
 mod sample;
+mod solve;
 mod state;
 mod web;
 
@@ -24,6 +25,7 @@ pub fn all() -> Vec<Row> {
         crowds::ROWS,
         state::ROWS,
         sample::ROWS,
+        solve::ROWS,
         editor::ROWS,
         growth::ROWS,
         web::ROWS,

@@ -141,6 +141,11 @@ fn verdict(report: &Report, loaded: &Loaded, sought_dead_ends: bool) -> String {
         });
         return lines.join("\n");
     }
+    if let (Some(argument), Verdict::Undecided) = (coverage.argument, report.verdict()) {
+        let laws = counted(argument.laws, "case");
+        lines
+            .push(format!("All that a command can do comes to {laws}, but no proof came of them."));
+    }
     let states = counted(coverage.states, "state");
     lines.push(match coverage.shortage {
         Some(Shortage::Time) => format!("Time ran out after {states}. --time gives it more."),

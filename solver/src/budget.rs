@@ -35,6 +35,17 @@ pub struct Limits {
     pub threads: usize,
 }
 
+impl Limits {
+    pub fn check_memory(&self, bytes: usize) -> Result<(), Halt> {
+        if bytes <= self.bytes { Ok(()) } else { Err(Halt::Short(Shortage::Memory)) }
+    }
+
+    /// What is left for each thread, once some memory has been taken.
+    pub fn for_each_thread(self, taken: usize) -> Limits {
+        Limits { bytes: self.bytes.saturating_sub(taken) / self.threads, ..self }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Deadline(Instant);
 

@@ -117,6 +117,11 @@ impl Form {
         form
     }
 
+    /// Whether a role can be filled by a thing that is only remembered.
+    pub fn admits_absent(&self, role: usize) -> bool {
+        self.admits_absent >> role & 1 == 1
+    }
+
     /// How many things it names.
     pub fn arity(&self) -> usize {
         self.kinds.iter().flatten().count()

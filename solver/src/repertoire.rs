@@ -51,17 +51,22 @@ impl Repertoire {
         }
     }
 
-    /// Whether a deed's own verb or things could make anything of it.
-    pub fn could_act(&self, deed: Deed) -> bool {
+    /// Whether a deed's own verb or things could make anything of it. Any order could, by an implicit action.
+    pub fn could_act(&self, deed: Deed, player: Value) -> bool {
         let form = deed.form as usize;
-        self.unaided.contains(form)
+        deed.actor != player
+            || self.unaided.contains(form)
             || deed.things.iter().any(|&it| it != NONE && self.answered[it as usize].contains(form))
     }
 
+    pub fn has_answers(&self, thing: Value) -> bool {
+        !self.answered[thing as usize].is_clear()
+    }
+
     /// Whether anything could. If not, any idle command that names nothing does as well.
-    pub fn could_matter(&self, deed: Deed) -> bool {
+    pub fn could_matter(&self, deed: Deed, player: Value) -> bool {
         deed.things == [NONE; 3]
             || self.watched.contains(deed.form as usize)
-            || self.could_act(deed)
+            || self.could_act(deed, player)
     }
 }

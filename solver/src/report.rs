@@ -75,7 +75,7 @@ impl Doubt {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Argument {
     /// How many different things a command can do, in how many different circumstances.
     pub laws: usize,

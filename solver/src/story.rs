@@ -7,7 +7,7 @@ use advc_vm::image::{FunctionId, Value};
 use advc_vm::{LoadError, Machine, Program, Shape};
 
 use crate::code::Code;
-use crate::code::access::{Class, Touch};
+use crate::code::access::Class;
 use crate::code::mentions::Mentions;
 use crate::moves::Form;
 use crate::repertoire::Repertoire;
@@ -59,6 +59,8 @@ pub struct Story {
     pub strange_word: String,
     /// The state that only records what the player remembers.
     pub bookkeeping: Vec<Class>,
+    /// The state that only helps the library to make sense of loose wording. It is never followed.
+    pub wording: Vec<Class>,
     /// The global that holds the turns that a command has cost so far.
     pub owed: u32,
     /// The story's calls that give points or end it.
@@ -146,9 +148,10 @@ impl Story {
             field("texts", List(&Text))?,
             field("ways", List(&Entity))?,
         ];
-        let read =
-            |at| if let Some(Touch::Reads(class)) = code.touch(at) { Some(class) } else { None };
-        let bookkeeping = code.span(program.function("bookkeeping", &[Entity], Some(Bool))?);
+        let bookkeeping = program.function("bookkeeping", &[Entity], Some(Bool))?;
+        let mut wording: Vec<_> =
+            code.classes_read(program.function("wording", &[Entity], Some(Bool))?).collect();
+        wording.retain(|&class| code.readers(class).iter().all(|&at| !code.is_authored(at)));
         let notable_calls = code.span(program.function("landmarks", &[], None)?);
         let notable_calls: Vec<_> = notable_calls.filter_map(|at| code.callee(at)).collect();
         let is_landmark = |&at: &usize| {
@@ -172,7 +175,8 @@ impl Story {
             directions: entities("Direction")?,
             invariants: entities("Invariant")?,
             strange_word: machine.text(program.constant("strangeWord", Text)?).into(),
-            bookkeeping: bookkeeping.filter_map(read).collect(),
+            bookkeeping: code.classes_read(bookkeeping).collect(),
+            wording,
             owed: program.global("owed", Int)?,
             sieves,
             landmarks: (0..code.image().code.len()).filter(is_landmark).collect(),
@@ -182,6 +186,11 @@ impl Story {
             notable,
             code,
         })
+    }
+
+    /// Whether reading a class could give a run anything but what it began as.
+    pub fn can_vary(&self, class: Class) -> bool {
+        !self.code.writers(class).is_empty() && !self.wording.contains(&class)
     }
 
     pub fn program(&self) -> &Arc<Program> {

@@ -55,7 +55,7 @@ fn compile(source: &str) -> Arc<Program> {
     let (mut sources, parsed) = advc_stdlib::load(true);
     let library_files = sources.files().len();
     sources.add("tale.adv", source.to_owned());
-    let options = advc_compiler::Options { debug: true, probes: false };
+    let options = advc_compiler::Options { debug: true, probes: false, leaks: false };
     let compiled =
         advc_compiler::compile(Input { sources: &sources, library_files, parsed, options });
     let image = compiled.image.unwrap_or_else(|| panic!("{source}\n{:?}", compiled.diagnostics));

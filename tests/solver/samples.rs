@@ -28,10 +28,16 @@ fn every_recipe_is_won() {
 }
 
 #[test]
+#[ignore = "it takes minutes in a debug build: cargo test --release --test solver -- --ignored full_length"]
+fn the_full_length_sample_is_won() {
+    wins("overdue");
+}
+
+#[test]
 fn scuffing_the_message_is_a_dead_end() {
     solve(&Project::empty(), &[repository("samples/cloak").to_str().unwrap(), "--dead-ends"])
         .exited(1)
-        .says("The story can be won in 4 commands:")
+        .says("The story can be won in 5 commands:")
         .says("Dead end 1, in 3 commands:\n  south\n")
         .says(": scuffs += 1");
 }

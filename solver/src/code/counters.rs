@@ -37,7 +37,7 @@ pub fn range(
     let mut flow =
         Flow { code, slice, class, pending: Vec::new(), bounds: vec![0], stores: Vec::new() };
     for &at in code.readers(class).iter().filter(|&&at| slice.is_needed(at)) {
-        flow.pending.push((at + 1, target(code, at)?, 0));
+        flow.pending.push((at + 1, code.target(at)?, 0));
     }
     let mut met = FxHashSet::default();
     while let Some(place) = flow.pending.pop() {
@@ -56,10 +56,6 @@ pub fn range(
     } else {
         flow.stores.iter().all(|store| store.1 <= 0).then_some(low.ok()?..=Value::MAX)
     }
-}
-
-fn target(code: &Code, at: usize) -> Option<Reg> {
-    code.call(at).map_or(Registers::of(code.op(at)).target, |call| call.result)
 }
 
 impl Flow<'_> {
@@ -86,7 +82,7 @@ impl Flow<'_> {
                     for call in
                         code.calls_to(code.function_at(at)).filter(|&it| self.slice.is_needed(it))
                     {
-                        self.pending.push((call + 1, target(code, call)?, offset));
+                        self.pending.push((call + 1, code.target(call)?, offset));
                     }
                 }
                 _ if matches!(code.touch(at), Some(Touch::Writes(class)) if class == self.class) => {
@@ -95,7 +91,7 @@ impl Flow<'_> {
                 _ => return None,
             }
         }
-        if target(code, at) != Some(register) {
+        if code.target(at) != Some(register) {
             self.pending
                 .extend(successors(op, at).into_iter().flatten().map(|to| (to, register, offset)));
         }

@@ -1,6 +1,7 @@
 //! What can be told from a story's code without running it.
 
 pub mod access;
+pub mod comparisons;
 pub mod counters;
 mod liveness;
 pub mod mentions;
@@ -13,7 +14,7 @@ use advc_vm::image::{FunctionId, Image, Op, Reg, Type, TypeId};
 use advc_vm::{Native, Program, SourceLine};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::access::{Class, Touch};
+use self::access::{Class, Registers, Touch};
 
 /// A function, or a method after all the functions.
 pub type Callee = usize;
@@ -176,6 +177,11 @@ impl Code {
         Some(Call { result: gives.then_some(result), arguments, count })
     }
 
+    /// The register that an instruction may change.
+    fn target(&self, at: usize) -> Option<Reg> {
+        self.call(at).map_or(Registers::of(self.op(at)).target, |call| call.result)
+    }
+
     /// A function, and the methods that may choose it.
     fn callees(&self, function: FunctionId) -> impl Iterator<Item = Callee> {
         self.methods[function as usize].iter().copied().chain([function as Callee])
@@ -196,6 +202,15 @@ impl Code {
     /// The instructions that change a class of state.
     pub fn writers(&self, class: Class) -> &[usize] {
         self.writers.get(&class).map_or(&[], Vec::as_slice)
+    }
+
+    /// What a function's own instructions read.
+    pub fn classes_read(&self, function: FunctionId) -> impl Iterator<Item = Class> {
+        self.span(function).filter_map(|at| self.class_read(at))
+    }
+
+    pub fn class_read(&self, at: usize) -> Option<Class> {
+        if let Touch::Reads(class) = self.touch(at)? { Some(class) } else { None }
     }
 
     /// All that a function may change, through all its calls.

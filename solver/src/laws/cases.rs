@@ -3,6 +3,7 @@
 //! A thing whose place is not known is nowhere in the machine, and any other such variable has a stand-in value.
 //! A run counts only if it asked nothing about them.
 
+use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
@@ -20,13 +21,19 @@ use crate::model::{Model, Probe, Seeking};
 pub type Guard = Vec<(Var, Vec<Value>)>;
 
 /// Past these, the code minds about too many things at once, as when it counts what is carried.
-const MOST_SPLITS: usize = 32;
+const MOST_SPLITS: usize = 48;
 const MOST_CASES: usize = 50_000;
-/// It is not worth more cases than this to show that a command need not be tried.
-const MOST_SIFTINGS: usize = 30;
 
 /// A variable, and sets of its values that must be told apart.
 type Split = (Var, Vec<Vec<Value>>);
+
+/// The movable things that a search could mind about.
+struct Sought {
+    /// With the ways that each must stand to its holder, if only some will do.
+    things: Vec<(Value, Option<Vec<Value>>)>,
+    /// The variables that this depends on.
+    basis: FixedBitSet,
+}
 
 pub struct Cases<'a> {
     pub model: Model<'a>,
@@ -35,8 +42,8 @@ pub struct Cases<'a> {
     assumed: Guard,
     /// The variables whose domains the results so far depend on.
     pub met: FixedBitSet,
-    /// The movable things that each search could mind about, and the variables that this depends on.
-    sought: FxHashMap<Seeking, Arc<(Vec<Value>, FixedBitSet)>>,
+    sought: FxHashMap<Seeking, Arc<Sought>>,
+    likenesses: FxHashMap<Value, Vec<Vec<Value>>>,
     /// The cases of the work in hand, and of all.
     runs: usize,
     count: usize,
@@ -52,13 +59,14 @@ impl<'a> Cases<'a> {
                 _ => {}
             }
         }
-        let (assumed, sought) = Default::default();
+        let (assumed, sought, likenesses) = Default::default();
         Cases {
             model,
             domains,
             assumed,
-            met: FixedBitSet::with_capacity(count),
+            met: FixedBitSet::with_capacity(domains.tree() as usize + 1),
             sought,
+            likenesses,
             runs: 0,
             count: 0,
         }
@@ -98,22 +106,29 @@ impl<'a> Cases<'a> {
         test: FunctionId,
         arguments: &[Value],
     ) -> Result<Vec<Guard>, Halt> {
-        let holds = |model: &mut Model| {
-            if model.runner.ask(&mut model.view, test, arguments) == [1] {
-                vec![()]
-            } else {
-                Vec::new()
-            }
-        };
-        Ok(self.within(guard, holds)?.into_iter().map(|it| it.0).collect())
+        self.wherever(guard, |model| model.runner.ask(&mut model.view, test, arguments) == [1])
     }
 
-    /// Whether a test holds in some state, or needs too many cases to tell.
-    pub fn may_hold(&mut self, mut test: impl FnMut(&mut Model) -> bool) -> Result<bool, Halt> {
+    pub fn wherever(
+        &mut self,
+        guard: &Guard,
+        mut test: impl FnMut(&mut Model) -> bool,
+    ) -> Result<Vec<Guard>, Halt> {
+        let cases = self.within(guard, |model| Vec::from_iter(test(model).then_some(())))?;
+        Ok(cases.into_iter().map(|it| it.0).collect())
+    }
+
+    /// Whether a test holds in some state that passes a guard, or needs more cases than `most` to tell.
+    pub fn may_hold(
+        &mut self,
+        guard: &Guard,
+        most: usize,
+        mut test: impl FnMut(&mut Model) -> bool,
+    ) -> Result<bool, Halt> {
         let (mut runs, mut holds) = (0, false);
-        self.within(&Guard::new(), |model| {
+        self.within(guard, |model| {
             runs += 1;
-            holds = holds || runs > MOST_SIFTINGS || test(model);
+            holds = holds || runs > most || test(model);
             if holds {
                 model.runner.tracer.probes.all.clear();
             }
@@ -128,21 +143,37 @@ impl<'a> Cases<'a> {
         work: &mut impl FnMut(&mut Model) -> Vec<T>,
     ) -> Result<Vec<(Guard, T)>, Halt> {
         let (mark, depth) = (self.model.view.mark(), self.assumed.len());
-        let is_possible = guard.iter().all(|(var, values)| {
-            let [value] = values[..] else { return true };
-            let thing = self.model.lens.variables.held(*var).filter(|_| value != NONE);
-            let is_in_itself =
-                thing.is_some_and(|thing| self.model.view.outwards(value).any(|it| it == thing));
-            if !is_in_itself {
-                self.model.view.set(*var, value);
-            }
-            !is_in_itself
-        });
-        self.assumed.extend_from_slice(guard);
+        let is_possible = guard.iter().all(|(var, values)| self.assume(*var, values));
         let found = if is_possible { self.explore(work) } else { Ok(Vec::new()) };
         self.assumed.truncate(depth);
         self.model.view.revert(mark);
         found
+    }
+
+    /// Narrows a variable to some values, and says whether it can have any of them.
+    fn assume(&mut self, var: Var, values: &[Value]) -> bool {
+        let (domains, possible) = (self.domains, self.possible(var));
+        let values: Vec<_> =
+            values.iter().copied().filter(|it| possible.binary_search(it).is_ok()).collect();
+        let Some(&value) = values.first() else { return false };
+        let thing = self.model.lens.variables.held(var);
+        let is_vague = values.len() > 1;
+        self.assumed.push((var, values));
+        if thing.is_some() && is_vague {
+            return true;
+        }
+        if thing.is_some_and(|thing| {
+            value != NONE && self.model.view.outwards(value).any(|it| it == thing)
+        }) {
+            return false;
+        }
+        self.model.view.set(var, value);
+        let Some((thing, bearing)) = thing.and_then(|thing| Some((thing, domains.bearing(thing)?)))
+        else {
+            return true;
+        };
+        self.met.insert(domains.bearings_of(thing) as usize);
+        self.assume(bearing, domains.bearings(thing, value))
     }
 
     fn explore<T: Clone + Eq + Hash>(
@@ -195,31 +226,89 @@ impl<'a> Cases<'a> {
     fn split(&mut self, probe: Probe) -> Result<Option<Split>, Halt> {
         let (lens, domains) = (self.model.lens, self.domains);
         match probe {
-            Probe::Value(var) if lens.is_bookkeeping(var) && !lens.variables.is_truth(var) => {
+            Probe::Value(var) | Probe::Equals { var, .. }
+                if lens.is_bookkeeping(var) && !lens.variables.is_truth(var) =>
+            {
                 Err(Halt::baffled())
             }
             Probe::Value(var) => {
                 self.met.insert(var as usize);
                 Ok(self.single_out(var, |_| true))
             }
+            Probe::Glimpse { var, verb } => {
+                self.met.insert(var as usize);
+                let mut sets = self.look_alike(var, verb).to_vec();
+                sets.iter_mut()
+                    .for_each(|set| set.retain(|value| self.possible(var).contains(value)));
+                sets.retain(|set| !set.is_empty());
+                Ok((sets.len() > 1).then_some((var, sets)))
+            }
+            Probe::Origin { thing, to } => {
+                let (var, player) = (Variables::holder(thing), self.model.player());
+                self.met.extend([var as usize, domains.tree() as usize]);
+                let goes_along = |it: &Value| {
+                    lens.story.people[*it as usize]
+                        && (*it == thing || domains.could_be_within(*it, thing))
+                };
+                let minds = |it: Value| it != NONE && lens.minds_origins[it as usize];
+                let minds_all = minds(thing) || lens.story.things.clone().any(|it| goes_along(&it));
+                Ok(self.single_out(var, |from| {
+                    minds_all || from == to || from == player || minds(from)
+                }))
+            }
+            Probe::Equals { var, value } => {
+                self.met.insert(var as usize);
+                Ok(self.single_out(var, |it| it == value))
+            }
             Probe::Inside { thing, outer } => {
-                self.met.insert(domains.tree() as usize);
+                self.met.extend([domains.tree() as usize, Variables::holder(thing) as usize]);
                 Ok(self.single_out(Variables::holder(thing), |holder| {
                     holder == outer || domains.could_be_within(holder, outer)
                 }))
             }
             Probe::Scan { holder, seeking } => {
                 self.met.insert(domains.tree() as usize);
-                let sought = seeking.map(|seeking| self.sought(seeking)).transpose()?;
-                let things = sought.as_ref().map_or(&domains.movable, |sought| {
-                    self.met.union_with(&sought.1);
-                    &sought.0
-                });
-                Ok(things.iter().find_map(|&thing| {
-                    self.single_out(Variables::holder(thing), |it| it == holder)
-                }))
+                let Some(sought) = seeking.map(|seeking| self.sought(seeking)).transpose()? else {
+                    return Ok(domains
+                        .movable
+                        .iter()
+                        .find_map(|&thing| self.ask_if_held(thing, holder)));
+                };
+                self.met.union_with(&sought.basis);
+                let choosy = sought.things.iter().filter(|it| it.1.is_some());
+                self.met.extend(choosy.map(|it| domains.bearings_of(it.0) as usize));
+                let could_be_found = |(thing, bearings): &&(Value, Option<Vec<Value>>)| {
+                    let possible = || domains.bearings(*thing, holder);
+                    bearings.as_ref().is_none_or(|it| it.iter().any(|how| possible().contains(how)))
+                };
+                Ok(sought
+                    .things
+                    .iter()
+                    .filter(could_be_found)
+                    .find_map(|it| self.ask_if_held(it.0, holder)))
             }
         }
+    }
+
+    /// Groups the lists of active places by which of them could answer a verb.
+    fn look_alike(&mut self, var: Var, verb: Value) -> &[Vec<Value>] {
+        let Model { lens, view, runner, .. } = &mut self.model;
+        self.likenesses.entry(verb).or_insert_with(|| {
+            let (mut sets, mark) = (BTreeMap::<_, Vec<_>>::new(), view.mark());
+            for &value in self.domains.of(var) {
+                view.set(var, value);
+                sets.entry(runner.ask(view, lens.story.sieves.places_heeding, &[verb]))
+                    .or_default()
+                    .push(value);
+                view.revert(mark);
+            }
+            sets.into_values().collect()
+        })
+    }
+
+    fn ask_if_held(&mut self, thing: Value, holder: Value) -> Option<Split> {
+        self.met.insert(Variables::holder(thing) as usize);
+        self.single_out(Variables::holder(thing), |it| it == holder)
     }
 
     /// Splits off each value that matters, and leaves the rest together.
@@ -233,13 +322,13 @@ impl<'a> Cases<'a> {
         Some((var, each.chain([rest]).filter(|values| !values.is_empty()).collect()))
     }
 
-    fn sought(&mut self, seeking: Seeking) -> Result<Arc<(Vec<Value>, FixedBitSet)>, Halt> {
+    fn sought(&mut self, seeking: Seeking) -> Result<Arc<Sought>, Halt> {
         if let Some(known) = self.sought.get(&seeking) {
             return Ok(known.clone());
         }
         let (domains, (partner, [a, b, c])) = (self.domains, seeking);
         let mut apart = Cases::new(self.model.lens, domains, self.model.deadline);
-        let mut sought = FixedBitSet::with_capacity(self.model.lens.story.things.len());
+        let mut things = BTreeMap::new();
         for thing in self.model.lens.story.things.clone() {
             // A thing that cannot move is found or missed with whatever it is in.
             let movers = || {
@@ -255,12 +344,25 @@ impl<'a> Cases<'a> {
                     vec![()]
                 }
             };
-            if movers().next().is_some() && !apart.within(&Vec::new(), may_be_sought)?.is_empty() {
-                sought.extend(movers().map(|&it| it as usize));
+            if movers().next().is_none() {
+                continue;
+            }
+            let cases = apart.within(&Vec::new(), may_be_sought)?;
+            let bearing = domains.bearing(thing);
+            let bearings = cases
+                .iter()
+                .map(|case| Some(case.0.iter().find(|it| Some(it.0) == bearing)?.1.clone()));
+            let bearings = bearings.collect::<Option<Vec<_>>>().map(|each| each.concat());
+            for &mover in movers().filter(|_| !cases.is_empty()) {
+                if mover == thing {
+                    things.entry(thing).or_insert(bearings.clone());
+                } else {
+                    things.insert(mover, None);
+                }
             }
         }
         self.model.runner.tracer.needs.append(&mut apart.model.runner.tracer.needs);
-        let found = Arc::new((sought.ones().map(|it| it as Value).collect(), apart.met));
+        let found = Arc::new(Sought { things: things.into_iter().collect(), basis: apart.met });
         Ok(self.sought.entry(seeking).or_insert(found).clone())
     }
 }

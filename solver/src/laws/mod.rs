@@ -4,11 +4,13 @@
 //! too, and a law that is sure does just what its command would.
 
 mod cases;
+mod commands;
 mod domains;
 mod drafts;
 mod inquiry;
 pub mod pairs;
 mod pruning;
+mod weight;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -20,6 +22,7 @@ use rustc_hash::FxHashSet;
 use self::domains::Domains;
 use self::drafts::{Draft, Outcome};
 use self::pairs::Pairs;
+use self::weight::Weight;
 use crate::budget::{Halt, Limits, Progress};
 use crate::code::access::Class;
 use crate::model::Model;
@@ -186,6 +189,7 @@ pub struct Laws {
     pub noticed: Vec<Slot>,
     /// Whether they take in all that a player could type, and all that chance could do.
     pub is_complete: bool,
+    pub bytes: usize,
 }
 
 impl Laws {
@@ -223,18 +227,22 @@ impl Laws {
         let beginnings: Vec<_> = beginnings.collect();
         let rough: Vec<_> = drafts.into_iter().map(|draft| slots.law(lens, draft)).collect();
         let pairs = Pairs::reached(&slots, &rough, &beginnings, limits)?;
-        let (mut all, mut met) = (Vec::new(), FxHashSet::default());
-        rough.into_iter().try_for_each(|law| {
-            limits.deadline.check().map(|()| sharpen(&slots, &pairs, law, 0, &mut all))
-        })?;
-        all.retain(|law| {
-            met.insert((
-                law.tests.clone(),
-                law.changes.clone(),
-                law.turns,
-                law.agent == Agent::Time,
-            ))
-        });
+        let (mut all, mut met, mut bytes) = (Vec::new(), FxHashSet::default(), 0);
+        for law in rough {
+            sharpen(&slots, &pairs, law, 0, &mut |law| {
+                if met.insert((
+                    law.tests.clone(),
+                    law.changes.clone(),
+                    law.turns,
+                    law.agent == Agent::Time,
+                )) {
+                    bytes += law.bytes();
+                    all.push(law);
+                }
+                // Each is held twice, and the rough ones are yet to be freed.
+                limits.check_memory(3 * bytes).and(limits.deadline.check())
+            })?;
+        }
         let those = |test: fn(&Law) -> bool| (0..all.len()).filter(|&at| test(&all[at])).collect();
         Ok(Laws {
             ticks: those(|law| law.agent == Agent::Time && !law.changes.is_empty()),
@@ -250,6 +258,7 @@ impl Laws {
             all,
             beginnings,
             pairs,
+            bytes,
         })
     }
 
@@ -292,8 +301,14 @@ impl Laws {
 }
 
 /// Adds a law once for each old value of the slots that it changes, from one change on, unless it can never hold.
-fn sharpen(slots: &Slots, pairs: &Pairs, law: Law, from: usize, sharp: &mut Vec<Law>) {
-    let Some(possible) = pairs.given(slots, &law.tests) else { return };
+fn sharpen(
+    slots: &Slots,
+    pairs: &Pairs,
+    law: Law,
+    from: usize,
+    add: &mut impl FnMut(Law) -> Result<(), Halt>,
+) -> Result<(), Halt> {
+    let Some(possible) = pairs.given(slots, &law.tests) else { return Ok(()) };
     let is_known = |&fact: &Fact| {
         law.tests
             .iter()
@@ -301,7 +316,7 @@ fn sharpen(slots: &Slots, pairs: &Pairs, law: Law, from: usize, sharp: &mut Vec<
     };
     let vague = (from..law.changes.len())
         .find(|&at| !is_known(&law.changes[at]) && !slots.is_ending(law.changes[at]));
-    let Some(at) = vague else { return sharp.push(law) };
+    let Some(at) = vague else { return add(law) };
     let slot = slots.of(law.changes[at]);
     for old in slots.span(slot).filter(|&old| possible.contains(old)) {
         let mut law = law.clone();
@@ -311,6 +326,7 @@ fn sharpen(slots: &Slots, pairs: &Pairs, law: Law, from: usize, sharp: &mut Vec<
             Test { slot, facts: vec![old] },
         );
         law.changes.retain(|&fact| fact != old);
-        sharpen(slots, pairs, law, at, sharp);
+        sharpen(slots, pairs, law, at, add)?;
     }
+    Ok(())
 }

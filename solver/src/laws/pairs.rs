@@ -23,9 +23,7 @@ impl Pairs {
         limits: Limits,
     ) -> Result<Pairs, Halt> {
         let count = slots.facts();
-        if count * count / 8 > limits.bytes {
-            return Err(Halt::baffled());
-        }
+        limits.check_memory(count * count / 8)?;
         let possible = FixedBitSet::with_capacity(count);
         let mut pairs = Pairs { rows: vec![possible.clone(); count], possible };
         for state in starts {

@@ -109,14 +109,21 @@ impl Model<'_> {
         let has_tools = forms.iter().any(|form| form.arity() == 3 && !form.is_command);
         let least = if breadth == Breadth::Likely { 2 } else { 1 };
         self.add(Query::Verbs { actor, things: [NONE; 3] }, effects)?;
+        let query = |things| match breadth {
+            Breadth::All => Query::Verbs { actor, things },
+            _ => Query::Sifted { actor, things },
+        };
         for &target in names {
-            self.add(Query::Verbs { actor, things: [target, NONE, NONE] }, effects)?;
+            self.add(query([target, NONE, NONE]), effects)?;
+        }
+        if breadth == Breadth::Plausible {
+            self.add_watched(actor, names, effects)?;
         }
         for &target in names {
             for &item in names {
                 if breadth == Breadth::All || self.affinity(target, item) >= least {
                     for &tool in [NONE].iter().chain(if has_tools { names } else { &[] }) {
-                        self.add(Query::Verbs { actor, things: [target, item, tool] }, effects)?;
+                        self.add(query([target, item, tool]), effects)?;
                     }
                 }
             }
@@ -126,6 +133,25 @@ impl Model<'_> {
             self.add_form(form, actor, names, effects)?;
         }
         Ok(())
+    }
+
+    /// Tries with each thing the verbs that the surroundings could answer, which the sieve knows nothing of.
+    fn add_watched(
+        &mut self,
+        actor: Value,
+        names: &[Value],
+        effects: &mut Effects,
+    ) -> Result<(), Halt> {
+        let mut verbs = Vec::new();
+        for handler in self.list(self.lens.story.sieves.watchers, [actor, NONE])? {
+            verbs.extend(self.verbs_watched_by(handler));
+        }
+        self.add_forms(
+            actor,
+            names,
+            |form| form.arity() == 1 && verbs.contains(&form.verb),
+            effects,
+        )
     }
 
     fn add_forms(
@@ -159,7 +185,7 @@ impl Model<'_> {
                 items.iter().flat_map(|item| tools.iter().map(move |tool| (item, tool)))
             {
                 let deed = Deed { form, actor, things: [target, item, tool] };
-                if !self.fits(deed) {
+                if !self.fits(deed) || !story.repertoire.could_matter(deed, self.player()) {
                     continue;
                 }
                 for effect in &self.answer(Query::Deed(deed))?.effects {
@@ -186,7 +212,7 @@ impl Model<'_> {
             return Ok(false);
         }
         for (role, thing) in deed.things.into_iter().enumerate().filter(|it| it.1 != NONE) {
-            let may_be_absent = story.forms[deed.form as usize].admits_absent >> role & 1 == 1;
+            let may_be_absent = story.forms[deed.form as usize].admits_absent(role);
             if self.ask(story.rules.can_name, [deed.actor, thing])? != 1
                 && !(may_be_absent && self.ask(story.rules.remembered, [thing, NONE])? == 1)
             {
@@ -194,6 +220,14 @@ impl Model<'_> {
             }
         }
         Ok(true)
+    }
+
+    /// The verbs that a handler could make something of.
+    pub fn verbs_watched_by(&mut self, handler: Value) -> Vec<Value> {
+        if !self.lens.live_rules[handler as usize] {
+            return Vec::new();
+        }
+        self.runner.ask(&mut self.view, self.lens.story.sieves.verbs_watched, &[handler])
     }
 
     fn affinity(&mut self, target: Value, item: Value) -> Value {

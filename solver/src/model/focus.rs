@@ -14,9 +14,10 @@ use super::variables::{Var, Variables};
 use crate::Doubt;
 use crate::budget::{Fuel, Halt, Shortage};
 use crate::code::access::{Class, Touch};
-use crate::code::counters;
+use crate::code::comparisons::{self, Rival};
 use crate::code::mentions::entries;
 use crate::code::slice::Slice;
+use crate::code::{Callee, counters};
 use crate::story::Story;
 
 /// How `random` is treated.
@@ -68,6 +69,10 @@ pub enum Duty {
     Read(Var),
     /// The same, but only to keep the books.
     Glance(Var),
+    /// The same, but only to compare it.
+    Compare(Var, Rival),
+    /// It reads a global, of which its function lets only a part be seen.
+    Glimpse(Var),
     Write(Var),
     /// It reads a class that is not followed.
     Miss,
@@ -88,8 +93,10 @@ pub struct Lens<'a> {
     pub variables: Variables,
     pub values: Values,
     needs: BTreeSet<Need>,
-    /// For each entity, whether it is a timer that matters, if it is a timer.
-    pub live_timers: Vec<bool>,
+    /// For each timer and handler, whether it can change anything that is followed.
+    pub live_rules: Vec<bool>,
+    /// For each entity, whether an event that is told where a thing came from can change anything.
+    pub minds_origins: Vec<bool>,
     pub fuel: OnceLock<Fuel>,
     doubts: Mutex<BTreeSet<Doubt>>,
     /// The first fault at each line.
@@ -97,46 +104,23 @@ pub struct Lens<'a> {
 }
 
 impl<'a> Focus<'a> {
-    pub fn new(story: &'a Story, luck: Luck) -> Focus<'a> {
-        Focus::asking(story, luck, story.rules.questions().into(), false)
+    pub fn exact(story: &'a Story) -> Focus<'a> {
+        Focus::new(story, Luck::Any, false)
+    }
+
+    pub fn seeded(story: &'a Story, seed: u64) -> Focus<'a> {
+        Focus::new(story, Luck::Seeded(seed), false)
     }
 
     pub fn partial(story: &'a Story) -> Focus<'a> {
-        let questions = story.rules.questions().into_iter().chain(story.sieves.questions());
-        let mut focus = Focus::asking(story, Luck::Any, questions.collect(), true);
-        focus.widen([Need::Class(Class::Global(story.sieves.may_matter))]);
-        loop {
-            let code = &story.code;
-            let read = (0..code.image().code.len())
-                .filter(|&at| focus.core.is_needed(at))
-                .filter_map(|at| match code.touch(at)? {
-                    Touch::Reads(class)
-                        if class < Class::Holders
-                            && class != Class::Global(story.owed)
-                            && !code.writers(class).is_empty() =>
-                    {
-                        Some(Need::Class(class))
-                    }
-                    _ => None,
-                });
-            let new: Vec<_> = read.filter(|need| !focus.needs.contains(need)).collect();
-            if new.is_empty() {
-                break;
-            }
-            focus.widen(new);
-        }
-        focus
+        Focus::new(story, Luck::Any, true)
     }
 
-    fn asking(
-        story: &'a Story,
-        luck: Luck,
-        questions: Vec<FunctionId>,
-        is_partial: bool,
-    ) -> Focus<'a> {
+    fn new(story: &'a Story, luck: Luck, is_partial: bool) -> Focus<'a> {
         let (code, image) = (&story.code, story.code.image());
-        let mut core = Slice::new(code);
-        for function in questions {
+        let (mut core, is_exact) = (Slice::new(code), luck == Luck::Any && !is_partial);
+        let sieves = story.sieves.questions().filter(|_| !is_exact);
+        for function in story.rules.questions().into_iter().chain(sieves) {
             core.want_result(code, function as usize);
         }
         let faults = (0..image.code.len())
@@ -147,18 +131,26 @@ impl<'a> Focus<'a> {
         }
         let mut focus = Focus { story, luck, is_partial, needs: BTreeSet::new(), core };
         focus.widen([Class::Holders, Class::Timers, Class::Global(story.player)].map(Need::Class));
-        if luck != Luck::Any || is_partial {
-            // Starting again costs these searches more than following too much does.
-            let authored = (0..image.code.len()).filter(|&at| code.is_authored(at));
-            let read = authored.filter(|&at| focus.core.is_needed(at)).filter_map(|at| match code
-                .touch(at)?
-            {
-                Touch::Reads(class) if !code.writers(class).is_empty() => Some(Need::Class(class)),
-                _ => None,
-            });
-            focus.widen(read.collect::<Vec<_>>());
-        }
+        focus.widen((!is_exact).then_some(Need::Class(Class::Global(story.sieves.may_matter))));
+        focus.anticipate();
         focus
+    }
+
+    /// Follows what needed code could read, for the searches that lose more by starting again than by following
+    /// too much. Turns are left until they count.
+    fn anticipate(&mut self) {
+        let (story, mut before) = (self.story, 0);
+        let unread = (!self.needs.contains(&Need::Time)).then_some(Class::Global(story.owed));
+        while (self.is_partial || self.luck != Luck::Any) && self.needs.len() > before {
+            before = self.needs.len();
+            let needed = (0..story.code.image().code.len()).filter(|&at| self.core.is_needed(at));
+            let read = needed.filter_map(|at| story.code.class_read(at));
+            let read = read.filter(|&class| {
+                class < Class::Holders && Some(class) != unread && story.can_vary(class)
+            });
+            let read = read.filter(|class| self.is_partial || !story.bookkeeping.contains(class));
+            self.widen(read.map(Need::Class).collect::<Vec<_>>());
+        }
     }
 
     fn widen(&mut self, needs: impl IntoIterator<Item = Need>) {
@@ -193,6 +185,7 @@ impl<'a> Focus<'a> {
                 Ok(found) => return Ok(found),
                 Err(Halt::Needs(needs)) => {
                     self.widen(needs);
+                    self.anticipate();
                 }
                 Err(Halt::Short(shortage)) => return Err(shortage),
             }
@@ -213,14 +206,20 @@ impl<'a> Focus<'a> {
 
         let values = Values::default();
         let mut variables = Variables::new(story, classes(), &values);
-        let mut live_timers = vec![false; code.image().entities.len()];
-        for (entity, function) in code.image().methods.iter().flat_map(|it| entries(&it.functions))
-        {
-            live_timers[entity as usize] |= function >= 0 && slice.acts(function as usize);
-        }
+        let acting = |is_wanted: &dyn Fn(Callee) -> bool| {
+            let (image, mut acts) = (code.image(), vec![false; code.image().entities.len()]);
+            let methods =
+                image.methods.iter().zip(image.functions.len()..).filter(|it| is_wanted(it.1));
+            for (entity, function) in methods.flat_map(|it| entries(&it.0.functions)) {
+                acts[entity as usize] |= function >= 0 && slice.acts(function as usize);
+            }
+            acts
+        };
+        let mut live_rules = acting(&|_| true);
+        let minds_origins = acting(&|method| story.sieves.moving.contains(&method));
         for &need in &self.needs {
             if let Need::Timer(timer) = need {
-                live_timers[timer as usize] = true;
+                live_rules[timer as usize] = true;
             }
             self.settle_variables(need, &mut variables);
         }
@@ -246,7 +245,8 @@ impl<'a> Focus<'a> {
             story,
             variables,
             values,
-            live_timers,
+            live_rules,
+            minds_origins,
         }
     }
 
@@ -292,11 +292,24 @@ impl<'a> Focus<'a> {
                 Duty::Special
             }
             Some(Touch::Writes(class)) => variables.offset(class).map_or(Duty::None, Duty::Write),
-            Some(Touch::Reads(class)) if self.story.code.writers(class).is_empty() => Duty::None,
+            Some(Touch::Reads(class)) if !self.story.can_vary(class) => Duty::None,
             Some(Touch::Reads(class)) => {
                 let is_glance = self.story.bookkeeping.contains(&class) && !self.core.is_needed(at);
                 match variables.offset(class) {
                     Some(offset) if is_glance => Duty::Glance(offset),
+                    Some(var)
+                        if self.is_partial
+                            && self.story.code.function_at(at)
+                                == self.story.sieves.places_heeding =>
+                    {
+                        Duty::Glimpse(var)
+                    }
+                    Some(offset)
+                        if self.is_partial
+                            && let Some(rival) = comparisons::rival(&self.story.code, at) =>
+                    {
+                        Duty::Compare(offset, rival)
+                    }
                     Some(offset) => Duty::Read(offset),
                     None if is_glance => Duty::None,
                     None => Duty::Miss,

@@ -28,7 +28,7 @@ use self::runner::Runner;
 use self::state::{Hash, State, View};
 use crate::budget::{Deadline, Halt};
 use crate::code::access::Class;
-use crate::moves::Move;
+use crate::moves::{Given, Move};
 
 /// What a look in the memo costs, in instructions, and how much work is done between visits to the shared fuel.
 const LOOKUP_WORK: i64 = 20;
@@ -197,8 +197,16 @@ impl<'a> Model<'a> {
     pub fn make(&mut self, made: &Arc<Move>) -> Result<Vec<Step>, Halt> {
         let mut steps = Vec::new();
         if self.can_type(made.deed)? {
+            // Text that is not on offer here would be a guess, such as a code that is yet to be discovered.
+            let has_text = made.values.iter().any(|it| matches!(it, Given::Text(_)));
+            let offered = has_text.then(|| self.answer(Query::Deed(made.deed))).transpose()?;
             for action in &self.answer(Query::Move(made.clone()))?.effects {
-                self.finish(action, &mut steps)?;
+                if offered
+                    .as_ref()
+                    .is_none_or(|it| it.effects.iter().any(|effect| effect.key == action.key))
+                {
+                    self.finish(action, &mut steps)?;
+                }
             }
         }
         Ok(steps)

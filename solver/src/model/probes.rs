@@ -15,6 +15,20 @@ pub type Seeking = (FunctionId, SeekerArguments);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Probe {
     Value(Var),
+    /// Which of the active places could answer a verb.
+    Glimpse {
+        var: Var,
+        verb: Value,
+    },
+    /// Where a thing that is being moved has come from.
+    Origin {
+        thing: Value,
+        to: Value,
+    },
+    Equals {
+        var: Var,
+        value: Value,
+    },
     /// Whether a thing is within another.
     Inside {
         thing: Value,

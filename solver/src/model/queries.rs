@@ -26,6 +26,11 @@ pub enum Query {
         actor: Value,
         things: [Value; 3],
     },
+    /// The same, but only those that the sieve passes. That seldom depends on where the player is.
+    Sifted {
+        actor: Value,
+        things: [Value; 3],
+    },
     /// One form, with every value.
     Deed(Deed),
     Move(Arc<Move>),
@@ -39,7 +44,7 @@ pub enum Query {
 pub struct Answer {
     pub values: Vec<Value>,
     pub effects: Vec<Arc<Effect>>,
-    /// Deeds that look through what something holds. They are remembered apart, as they read so much.
+    /// Deeds that are remembered apart, as they read so much more.
     pub apart: Vec<Deed>,
 }
 
@@ -76,6 +81,15 @@ impl Model<'_> {
                 return Ok(answer);
             }
             &Query::Verbs { actor, things } => return Ok(self.try_verbs(actor, things)),
+            &Query::Sifted { actor, things } => {
+                answer.apart = self.deeds(actor, things);
+                let (story, player) = (self.lens.story, self.player());
+                answer.apart.retain(|&deed| {
+                    story.repertoire.could_act(deed, player)
+                        && self.sift(story.sieves.sift_move, deed)
+                });
+                return Ok(answer);
+            }
         };
         let mut met = FxHashSet::default();
         let effects = self.runner.perform(&mut self.view, task, |_| {}).into_iter();
@@ -83,17 +97,24 @@ impl Model<'_> {
         Ok(answer)
     }
 
+    /// Each verb that takes just some things, and could make anything of them.
+    fn deeds(&self, actor: Value, things: [Value; 3]) -> Vec<Deed> {
+        let (story, player) = (self.lens.story, self.player());
+        let arity = things.iter().filter(|&&thing| thing != NONE).count();
+        let forms = (0..)
+            .zip(&story.forms)
+            .skip(1)
+            .filter(|(_, form)| !form.is_command && form.arity() == arity);
+        let deeds =
+            forms.map(|(index, form)| Deed { form: index, actor, things: form.cast(things) });
+        deeds
+            .filter(|&deed| story.repertoire.could_matter(deed, player) && self.fits(deed))
+            .collect()
+    }
+
     fn try_verbs(&mut self, actor: Value, things: [Value; 3]) -> Answer {
         let (lens, mut answer) = (self.lens, Answer::default());
-        let arity = things.iter().filter(|&&thing| thing != NONE).count();
-        for (index, form) in (0..).zip(&lens.story.forms).skip(1) {
-            if form.is_command || form.arity() != arity {
-                continue;
-            }
-            let deed = Deed { form: index, actor, things: form.cast(things) };
-            if !lens.story.repertoire.could_matter(deed) || !self.fits(deed) {
-                continue;
-            }
+        for deed in self.deeds(actor, things) {
             let before = self.runner.reads.len();
             let effects = self.try_values(deed);
             if self.runner.reads[before..].iter().any(|&var| lens.variables.is_contents(var)) {
@@ -143,25 +164,18 @@ impl Model<'_> {
         heeds || !self.runner.tracer.marks.is_empty()
     }
 
-    /// Makes a move that has no number or text to vary.
-    pub fn try_move(&mut self, made: &Arc<Move>) -> Vec<Effect> {
-        let lens = self.lens;
-        self.runner.perform(&mut self.view, Task::Make(made), |tracer| {
-            for &(_, at) in &tracer.typed.escaped {
-                lens.doubt(Doubt::at(DoubtKind::Text, &lens.story.code, at));
-            }
-        })
+    /// Whether a deed changes anything when it is given to one of the library's sieves.
+    pub fn sift(&mut self, sieve: FunctionId, deed: Deed) -> bool {
+        self.runner.sieve = Some(sieve);
+        let effects = self.try_values(deed);
+        self.runner.sieve = None;
+        effects.iter().any(|effect| !effect.writes.is_empty())
     }
 
-    /// Does a deed with every value that could make a difference, as far as that can be told.
-    pub fn try_values(&mut self, deed: Deed) -> Vec<Effect> {
-        let story = self.lens.story;
-        let slots = &story.forms[deed.form as usize].values;
-        if slots.is_empty() {
-            return self.try_move(&Arc::new(Move { deed, values: Vec::new() }));
-        }
+    /// What to type first in the value slots of a deed.
+    pub fn first_tuples(&mut self, deed: Deed) -> Vec<Vec<Given>> {
         let mut tuples = vec![Vec::new()];
-        for &(sort, _) in slots {
+        for &(sort, _) in &self.lens.story.forms[deed.form as usize].values {
             let values = self.first_values(deed, sort);
             let longer = |tuple: &Vec<Given>| {
                 values
@@ -170,6 +184,29 @@ impl Model<'_> {
                     .collect::<Vec<_>>()
             };
             tuples = tuples.iter().flat_map(longer).collect();
+        }
+        tuples
+    }
+
+    /// Does a deed with every value that could make a difference, as far as that can be told.
+    pub fn try_values(&mut self, deed: Deed) -> Vec<Effect> {
+        let tuples = self.first_tuples(deed);
+        self.try_from(deed, tuples)
+    }
+
+    /// Does a deed with some values, and with all that the story compares them with.
+    pub fn try_from(&mut self, deed: Deed, mut tuples: Vec<Vec<Given>>) -> Vec<Effect> {
+        let (lens, story) = (self.lens, self.lens.story);
+        // Most moves have nothing to vary, and are spared the bookkeeping.
+        if let [values] = &mut tuples[..]
+            && values.iter().all(|it| matches!(it, Given::Way(_)))
+        {
+            let made = Arc::new(Move { deed, values: std::mem::take(values) });
+            return self.runner.perform(&mut self.view, Task::Make(&made), |tracer| {
+                for &(_, at) in &tracer.typed.escaped {
+                    lens.doubt(Doubt::at(DoubtKind::Text, &story.code, at));
+                }
+            });
         }
         let mut trial = Trial { suggested: tuples.into(), ..Trial::default() };
         while let Some((values, is_guess)) = trial.next() {

@@ -71,8 +71,8 @@ pub struct Runner<'a> {
     pub reads: Vec<Var>,
     /// The instructions that have been run since this was last cleared.
     pub work: i64,
-    /// Moves are made by their verbs alone, to see whether they could matter.
-    pub is_sifting: bool,
+    /// What moves are given to in place of being made, to see whether they could matter.
+    pub sieve: Option<FunctionId>,
     /// The story's functions that are known to change nothing unseen.
     cleared: FxHashSet<FunctionId>,
 }
@@ -87,7 +87,7 @@ impl<'a> Runner<'a> {
             lens,
             machine,
             work: 0,
-            is_sifting: false,
+            sieve: None,
             loaded: lens.variables.initial.clone(),
             changes,
             tracer,
@@ -144,8 +144,10 @@ impl<'a> Runner<'a> {
         self.tracer.begin_run();
         let (function, arguments) = call(self);
         let result = self.machine.call_observed(function, &arguments, &mut self.tracer);
-        let seen =
-            result.map(|result| look(self, result)).map_err(|fault| self.lens.note_fault(fault));
+        // A sieve runs code with none of the checks that guard it, so a fault there is no command's.
+        let seen = result
+            .map(|result| look(self, result))
+            .map_err(|fault| self.sieve.is_none().then(|| self.lens.note_fault(fault)));
         self.machine.rollback(mark);
         self.reads.extend(&self.tracer.reads);
         self.work += i64::from(self.tracer.cost);
@@ -249,7 +251,7 @@ impl<'a> Runner<'a> {
             let look = |runner: &mut Self, result| {
                 let was_refused = by.is_some() && result == 1;
                 let closing = match runner.lens.is_partial
-                    && !runner.is_sifting
+                    && runner.sieve.is_none()
                     && !matches!(task, Task::Begin)
                 {
                     true => runner.close(by.is_some(), was_refused)?,
@@ -315,7 +317,7 @@ impl<'a> Runner<'a> {
         let line = self.machine.new_text(&story.strange_word);
         typed.texts.extend(form.is_command.then_some((line, WHOLE_LINE)));
         (
-            if self.is_sifting { story.sieves.sift_move } else { story.rules.make_move },
+            self.sieve.unwrap_or(story.rules.make_move),
             vec![self.machine.new_record(record, &fields), line],
         )
     }

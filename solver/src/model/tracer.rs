@@ -8,6 +8,7 @@ use super::probes::{Probe, Probes};
 use super::typed::Typed;
 use super::variables::{Access, CLOCK, TALLIES, TIMERS, Var, Variables};
 use crate::code::access::{Class, Touch};
+use crate::code::comparisons::Rival;
 
 pub struct Tracer<'a> {
     lens: &'a Lens<'a>,
@@ -161,6 +162,17 @@ impl<'a> Tracer<'a> {
         match duty {
             Duty::None => {}
             Duty::Read(offset) => self.read(var(offset)),
+            Duty::Glimpse(var) => {
+                self.probe(var, Probe::Glimpse { var, verb: moment.registers[0] })
+            }
+            Duty::Compare(offset, rival) => {
+                let value = if let Rival::Register(it) = rival {
+                    moment.registers[usize::from(it)]
+                } else {
+                    NONE
+                };
+                self.probe(var(offset), Probe::Equals { var: var(offset), value });
+            }
             Duty::Glance(offset) => self.meet(var(offset)),
             Duty::Write(offset) => self.write(var(offset), at, moment),
             Duty::Miss => {
@@ -178,7 +190,13 @@ impl<'a> Tracer<'a> {
         let r = |register: u8| moment.registers[usize::from(register)];
         match op {
             Op::Holder(_, thing) if self.lens.story.things.contains(&r(thing)) => {
-                self.consult(Variables::holder(r(thing)))
+                let (story, var) = (self.lens.story, Variables::holder(r(thing)));
+                match self.lens.is_partial
+                    && story.sieves.moving.first() == Some(&(story.code.function_at(at) as usize))
+                {
+                    true => self.probe(var, Probe::Origin { thing: r(thing), to: r(1) }),
+                    false => self.consult(var),
+                }
             }
             Op::Holder(..) => {}
             Op::Outermost(_, thing) => self.climb(r(thing), NONE, moment),
@@ -233,9 +251,9 @@ impl<'a> Tracer<'a> {
                     self.update(CLOCK, at, moment);
                 }
             }
-            Native::TimerTurnsLeft if self.lens.live_timers[a as usize] => self.consult(TIMERS),
+            Native::TimerTurnsLeft if self.lens.live_rules[a as usize] => self.consult(TIMERS),
             Native::TimerTurnsLeft if !self.is_beginning => self.need(Need::Timer(a)),
-            Native::ScheduleTimer | Native::CancelTimer if self.lens.live_timers[a as usize] => {
+            Native::ScheduleTimer | Native::CancelTimer if self.lens.live_rules[a as usize] => {
                 self.update(TIMERS, at, moment);
                 if native == Native::ScheduleTimer {
                     self.scheduled.push([a, b]);

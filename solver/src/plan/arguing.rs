@@ -10,6 +10,7 @@ use crate::laws::{Agent, BROKEN, Facts, Laws, Test, WON};
 use crate::model::focus::{Focus, Lens};
 use crate::model::{Model, Step};
 use crate::moves::Move;
+use crate::proof::{Kinship, Snag};
 use crate::search::blame;
 use crate::search::hunt::{Hunt, Trap};
 use crate::search::planner::{Leg, Planner};
@@ -59,6 +60,7 @@ impl Plan<'_> {
 
     fn apply(&mut self, laws: &Laws, lens: &Lens, limits: Limits) -> Result<(), Halt> {
         let (planner, slots) = (Planner::new(laws), &laws.slots);
+        let limits = limits.for_each_thread(2 * laws.bytes);
         let mut argument = Argument { laws: laws.all.len(), reversible: None, is_proof: false };
         if !laws.pairs.possible.contains(slots.ending(WON)) {
             if laws.is_complete && !self.has_win() {
@@ -69,8 +71,7 @@ impl Plan<'_> {
         }
         if !self.has_win() {
             self.progress.begin(Stage::Winning);
-            let route =
-                planner.route(&laws.beginnings[0], &planner.win(), MOST_STATES, limits.deadline)?;
+            let route = planner.route(&laws.beginnings[0], &planner.win(), MOST_STATES, limits)?;
             self.with_seed(|plan, lens| {
                 let mut model = Model::new(lens, plan.deadline);
                 let steps = enact(&mut model, moves(laws, route.as_deref().unwrap_or_default()))?;
@@ -88,30 +89,39 @@ impl Plan<'_> {
             replay::watch(lens, way, self.options.seed, |machine| laws.read(lens, machine));
         let Some(states) = states else { return Ok(()) };
         let guide = Guide { moves: self.winning_moves.clone(), states };
-        argument.is_proof = laws.is_complete;
+        let mut is_proof = laws.is_complete;
+        self.report.coverage.get_or_insert_default().argument = Some(argument);
         if laws.pairs.possible.contains(slots.ending(BROKEN)) {
-            argument.is_proof = false;
-            self.break_invariants(laws, &planner, limits.deadline)?;
+            is_proof = false;
+            self.break_invariants(laws, &planner, limits)?;
         }
         if self.options.dead_ends {
             self.progress.begin(Stage::Hunting);
-            let attempt = proof::attempt(laws, &guide.states, limits)?;
-            argument.reversible = Some(attempt.undoing.reversible.count_ones(..));
-            argument.is_proof &= attempt.is_proved;
-            if !attempt.is_proved {
+            let hunt = |plan: &mut Self, kin: &Kinship, snags: &[Snag]| {
                 let hunt = Hunt {
                     planner: &planner,
-                    undoing: &attempt.undoing,
+                    laws,
+                    kin,
                     guide: &guide.states,
                     limits,
-                    progress: self.progress,
+                    progress: plan.progress,
                 };
-                hunt.traps(&attempt.snags)
-                    .iter()
-                    .for_each(|trap| self.add_trap(laws, &guide, trap));
+                hunt.traps(snags).iter().for_each(|trap| plan.add_trap(laws, &guide, trap));
+            };
+            let (kin, suspects) = proof::suspects(laws);
+            hunt(self, &kin, &suspects);
+            if self.report.dead_ends.iter().any(|it| it.is_certain) {
+                return Ok(());
+            }
+            let attempt = proof::attempt(laws, &guide.states, limits)?;
+            argument.reversible = Some(attempt.undoing.reversible.count_ones(..));
+            is_proof &= attempt.is_proved;
+            if !attempt.is_proved {
+                hunt(self, &attempt.undoing.kin, &attempt.snags);
             }
         }
-        self.report.coverage.get_or_insert_default().argument = Some(argument);
+        self.report.coverage.get_or_insert_default().argument =
+            Some(Argument { is_proof, ..argument });
         Ok(())
     }
 
@@ -119,7 +129,7 @@ impl Plan<'_> {
         &mut self,
         laws: &Laws,
         planner: &Planner,
-        deadline: Deadline,
+        limits: Limits,
     ) -> Result<(), Halt> {
         let breaches = laws.all.iter().filter(|law| law.changes == [laws.slots.ending(BROKEN)]);
         let breaches: Vec<&[Test]> = breaches.map(|law| &law.tests[..]).collect();
@@ -127,7 +137,7 @@ impl Plan<'_> {
             if self.report.broken_invariants.len() == self.report.invariants {
                 break;
             }
-            let Some(route) = planner.route(&laws.beginnings[0], tests, MOST_STATES, deadline)?
+            let Some(route) = planner.route(&laws.beginnings[0], tests, MOST_STATES, limits)?
             else {
                 continue;
             };

@@ -10,7 +10,7 @@ use advc_vm::image::Value;
 use advc_vm::{Machine, Shape};
 
 use crate::budget::{Deadline, Fuel, Halt, Limits, Progress, Stage};
-use crate::model::focus::{Focus, Lens, Luck, Need};
+use crate::model::focus::{Focus, Lens, Need};
 use crate::model::state::State;
 use crate::model::{Model, Step};
 use crate::moves::Move;
@@ -22,9 +22,10 @@ use crate::search::{Level, Reached, blame};
 use crate::story::Story;
 use crate::{Coverage, DeadEnd, Doubt, DoubtKind, Options, Playthrough, Report, Verdict, Win};
 
-/// A first try at each search gets this share of the time and about a second's work, since laws may do better.
+/// A first try at each search gets this share of the time and only so much work, since laws may do better.
 const FIRST_SHARE: f64 = 0.25;
-const FIRST_FUEL: i64 = 100_000_000;
+const WINNING_FUEL: i64 = 500_000_000;
+const EXPLORING_FUEL: i64 = 100_000_000;
 /// Wording and replaying what was found may run this long after the deadline.
 const GRACE: Duration = Duration::from_secs(5);
 
@@ -67,13 +68,13 @@ impl<'a> Plan<'a> {
     pub fn carry_out(mut self) -> Report {
         let mut exact = None;
         if self.options.visits_states {
-            self.find_win(Level::Shed, self.deadline.share(FIRST_SHARE), FIRST_FUEL);
+            self.find_win(Level::Shed, self.deadline.share(FIRST_SHARE), WINNING_FUEL);
         }
         if self.options.visits_states && !self.is_settled() {
-            self.explore(&mut exact, self.deadline.share(FIRST_SHARE), FIRST_FUEL);
+            self.explore(&mut exact, self.deadline.share(FIRST_SHARE), EXPLORING_FUEL);
         }
         if !self.is_settled() {
-            self.argue(self.deadline.share(0.8));
+            self.argue(self.deadline.share(0.9));
         }
         if self.options.visits_states && !self.has_win() && !self.is_settled() {
             self.find_win(Level::Pairs, self.deadline.share(0.6), i64::MAX);
@@ -103,10 +104,8 @@ impl<'a> Plan<'a> {
 
     /// Runs a search in which chance follows the seed. Running out of time only means that it has found nothing.
     fn with_seed(&mut self, mut search: impl FnMut(&mut Self, &Lens) -> Result<(), Halt>) {
-        let mut focus = self
-            .seeded
-            .take()
-            .unwrap_or_else(|| Focus::new(self.story, Luck::Seeded(self.options.seed)));
+        let mut focus =
+            self.seeded.take().unwrap_or_else(|| Focus::seeded(self.story, self.options.seed));
         focus.settle(|lens| search(self, lens)).unwrap_or_default();
         self.seeded = Some(focus);
     }
@@ -129,8 +128,9 @@ impl<'a> Plan<'a> {
             if opening.is_empty() {
                 return Ok(());
             }
-            let found = Winner::new(&mut model, plan.progress, &mut plan.reached)
-                .search(&opening, effort)?;
+            let found =
+                Winner::new(&mut model, plan.limits(deadline), plan.progress, &mut plan.reached)
+                    .search(&opening, effort)?;
             fuel.fill();
             found.map_or(Ok(()), |steps| plan.add_win(&mut model, steps))
         });
@@ -169,25 +169,24 @@ impl<'a> Plan<'a> {
     fn explore(&mut self, focus: &mut Option<Focus<'a>>, deadline: Deadline, fuel: i64) {
         let fuel = Fuel::new(fuel);
         let (limits, stops_at_win) = (self.limits(deadline), !self.report.needs_every_state);
-        let outcome =
-            focus.get_or_insert_with(|| Focus::new(self.story, Luck::Any)).settle(|lens| {
-                self.progress.begin(Stage::Exploring);
-                lens.run_on(&fuel);
-                let mut model = Model::new(lens, deadline);
-                let starts =
-                    model.beginnings()?.into_iter().map(|step| (State::default(), step)).collect();
-                let mut graph = Graph::explore(
-                    lens,
-                    starts,
-                    limits,
-                    |graph| stops_at_win && graph.has_win(),
-                    self.progress,
-                )?;
-                model.deadline = Deadline::after(GRACE);
-                fuel.fill();
-                self.reached.extend(std::mem::take(&mut graph.reached));
-                self.learn(&graph, &mut model)
-            });
+        let outcome = focus.get_or_insert_with(|| Focus::exact(self.story)).settle(|lens| {
+            self.progress.begin(Stage::Exploring);
+            lens.run_on(&fuel);
+            let mut model = Model::new(lens, deadline);
+            let starts =
+                model.beginnings()?.into_iter().map(|step| (State::default(), step)).collect();
+            let mut graph = Graph::explore(
+                lens,
+                starts,
+                limits,
+                |graph| stops_at_win && graph.has_win(),
+                self.progress,
+            )?;
+            model.deadline = Deadline::after(GRACE);
+            fuel.fill();
+            self.reached.extend(std::mem::take(&mut graph.reached));
+            self.learn(&graph, &mut model)
+        });
         if let Err(shortage) = outcome {
             self.report.coverage.get_or_insert_default().shortage = Some(shortage);
         }

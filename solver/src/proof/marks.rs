@@ -14,6 +14,9 @@ use crate::threads::share;
 /// How many of a law's changes are tried both in and out of its mark, and how often a mark may be added to.
 const MOST_OPTIONAL: usize = 5;
 const MOST_WIDENINGS: usize = 3;
+/// How many of the laws that a mark spoils are looked for, and for how many marks that is remembered.
+const MOST_SPOILT: usize = 50;
+const MOST_REMEMBERED: usize = 5000;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Mark {
@@ -104,11 +107,11 @@ fn runs_down(undoing: &Undoing, tick: &Law) -> bool {
         pending.extend(
             steps
                 .iter()
-                .filter(|it| undoing.are_akin(it[0], fact) && met.insert(it[1]))
+                .filter(|it| undoing.kin.are_akin(it[0], fact) && met.insert(it[1]))
                 .map(|it| it[1]),
         );
     }
-    !met.into_iter().chain([after]).any(|fact| undoing.are_akin(fact, before))
+    !met.into_iter().chain([after]).any(|fact| undoing.kin.are_akin(fact, before))
 }
 
 impl Surveyor<'_> {
@@ -119,11 +122,11 @@ impl Surveyor<'_> {
         let Some(possible) = laws.pairs.given(slots, &law.tests) else {
             return Ok(Ok(Mark { facts: Vec::new(), setting: FixedBitSet::new() }));
         };
-        let setting = undoing.with_kin(&possible);
+        let setting = undoing.kin.with_kin(&possible);
         let mut after = known(laws, &possible);
         slots.apply(&law.changes, &mut after);
         let (optional, lasting): (Vec<_>, Vec<_>) =
-            laws.replacements(law).partition(|&[old, new]| undoing.are_akin(old, new));
+            laws.replacements(law).partition(|&[old, new]| undoing.kin.are_akin(old, new));
         let mut choices: Vec<usize> = (0..1 << optional.len().min(MOST_OPTIONAL)).collect();
         choices.sort_by_key(|choice| choice.count_ones());
         let is_endless = law.agent == Agent::Time && !runs_down(undoing, law);
@@ -134,7 +137,8 @@ impl Surveyor<'_> {
         {
             let value = |slot: usize| {
                 let home = laws.beginnings[0][slot];
-                if after[slot] == UNKNOWN || (goes_home && undoing.are_akin(home, after[slot])) {
+                if after[slot] == UNKNOWN || (goes_home && undoing.kin.are_akin(home, after[slot]))
+                {
                     home
                 } else {
                     after[slot]
@@ -230,6 +234,12 @@ impl Surveyor<'_> {
                 self.undoing.bridge(possible, &[&mark.facts], &[&law.changes, &mark.facts]);
             aftermath.most_commands = aftermath.most_commands.max(bridge.most_commands);
             aftermath.spoilt.extend(bridge.failures.first().map(|_| at));
+            if aftermath.spoilt.len() == MOST_SPOILT {
+                break;
+            }
+        }
+        if self.aftermaths.len() == MOST_REMEMBERED {
+            self.aftermaths.clear();
         }
         Ok(self.aftermaths.entry(mark.clone()).or_insert(aftermath).clone())
     }

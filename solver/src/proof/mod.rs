@@ -6,19 +6,34 @@
 //! 4. Following one known win, and leaving out what is done already, wins from every tidy state.
 
 mod detours;
+mod kinship;
 mod marks;
 mod tidy;
 mod undoing;
 
+pub use self::kinship::Kinship;
 pub use self::undoing::{Snag, Undoing};
 use crate::budget::{Halt, Limits};
-use crate::laws::{Facts, Laws};
+use crate::laws::{Agent, Facts, Laws};
 
 pub struct Attempt<'a> {
     pub is_proved: bool,
     pub undoing: Undoing<'a>,
     /// Where a dead end would be, most likely first.
     pub snags: Vec<Snag>,
+}
+
+/// The laws that plainly cannot be undone, simplest first. It is much quicker than a proof.
+pub fn suspects(laws: &Laws) -> (Kinship, Vec<Snag>) {
+    let candidates = kinship::candidates(laws);
+    let is_suspect = |at: &usize| {
+        let law = &laws.all[*at];
+        candidates.binary_search(at).is_err() && (law.agent == Agent::Time || !laws.ends(law))
+    };
+    let mut suspects: Vec<_> = (0..laws.all.len()).filter(is_suspect).collect();
+    suspects.sort_by_key(|&at| (laws.all[at].changes.len(), laws.all[at].tests.len()));
+    let snags = suspects.into_iter().map(|law| Snag { law, tests: Vec::new() });
+    (Kinship::by(laws, &candidates), snags.collect())
 }
 
 /// `guide` has the states of a won game, up to the last command.

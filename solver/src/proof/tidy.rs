@@ -4,8 +4,9 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use super::detours::{Detour, Detours, known};
+use super::kinship::link;
 use super::marks::Mark;
-use super::undoing::{Undoing, link};
+use super::undoing::Undoing;
 use crate::budget::{Deadline, Halt};
 use crate::laws::{Fact, Facts, Laws, Slot, WON};
 use crate::model::variables::TIMERS;

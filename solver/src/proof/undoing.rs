@@ -3,6 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::detours::{Detour, Detours, UNKNOWN, known};
+use super::kinship::{self, Kinship};
 use crate::budget::{Halt, Limits};
 use crate::laws::{Fact, Facts, Laws, Test};
 use crate::threads::share;
@@ -20,8 +21,7 @@ pub struct Snag {
 pub struct Undoing<'a> {
     pub laws: &'a Laws,
     pub reversible: FixedBitSet,
-    /// For each fact, the least that reversible laws can turn it into.
-    classes: Vec<Fact>,
+    pub kin: Kinship,
     detours: Detours<'a>,
 }
 
@@ -33,46 +33,26 @@ pub struct Bridge {
     pub most_commands: usize,
 }
 
-/// Numbers some things so that each pair of them has the number of the least that they are linked to.
-pub fn link(count: usize, pairs: impl Iterator<Item = [usize; 2]>) -> Vec<usize> {
-    let mut least: Vec<_> = (0..count).collect();
-    for pair in pairs {
-        let [one, other] = pair.map(|at| least[at]);
-        if one != other {
-            least
-                .iter_mut()
-                .filter(|it| **it == one.max(other))
-                .for_each(|it| *it = one.min(other));
-        }
-    }
-    least
-}
-
 impl<'a> Undoing<'a> {
     /// Also gives the cases in which a law cannot be undone by any.
     pub fn find(laws: &'a Laws, limits: Limits) -> Result<(Undoing<'a>, Vec<Snag>), Halt> {
-        let is_candidate = |&at: &usize| {
-            laws.all[at].is_sure() && !laws.all[at].changes.is_empty() && !laws.ends(&laws.all[at])
-        };
-        let (mut candidates, mut snags) =
-            ((0..laws.all.len()).filter(is_candidate).collect::<Vec<_>>(), None);
+        let (mut candidates, mut snags) = (kinship::candidates(laws), None);
         loop {
             let mut reversible = FixedBitSet::with_capacity(laws.all.len());
             reversible.extend(candidates.iter().copied());
-            let classes = link(
-                laws.slots.facts(),
-                candidates.iter().flat_map(|&at| laws.replacements(&laws.all[at])),
-            );
+            let kin = Kinship::by(laws, &candidates);
             let undoing = Undoing {
                 laws,
                 reversible,
-                classes,
+                kin,
                 detours: Detours::new(laws, candidates.iter().copied(), false),
             };
             let bridges = share(&mut vec![(); limits.threads], &candidates, |(), &at| {
                 limits.deadline.check()?;
                 let law = &laws.all[at];
-                Ok(undoing.bridge(laws.pairs.given(&laws.slots, &law.tests), &[&law.changes], &[]))
+                let bridge =
+                    undoing.bridge(laws.pairs.given(&laws.slots, &law.tests), &[&law.changes], &[]);
+                Ok(bridge)
             })?;
             let failures = candidates.iter().zip(&bridges).flat_map(|(&law, bridge)| {
                 bridge.failures.iter().map(move |tests| Snag { law, tests: tests.clone() })
@@ -83,21 +63,8 @@ impl<'a> Undoing<'a> {
             }
             let mut bridges = bridges.iter();
             candidates.retain(|_| bridges.next().is_some_and(|bridge| bridge.failures.is_empty()));
+            kinship::keep_cyclic(laws, &mut candidates);
         }
-    }
-
-    /// Whether reversible laws might turn one fact into another.
-    pub fn are_akin(&self, one: Fact, other: Fact) -> bool {
-        self.classes[one] == self.classes[other]
-    }
-
-    /// Adds to some facts all that are akin to them.
-    pub fn with_kin(&self, facts: &FixedBitSet) -> FixedBitSet {
-        let mut classes = FixedBitSet::with_capacity(facts.len());
-        classes.extend(facts.ones().map(|fact| self.classes[fact]));
-        let mut kin = FixedBitSet::with_capacity(facts.len());
-        kin.extend((0..facts.len()).filter(|&fact| classes.contains(self.classes[fact])));
-        kin
     }
 
     /// Asks whether reversible laws lead from any possible state with some changes, to the same state with others.

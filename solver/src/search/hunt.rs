@@ -7,14 +7,15 @@ use rustc_hash::FxHashSet;
 use super::planner::{Leg, Planner};
 use crate::budget::{Halt, Limits, Progress};
 use crate::laws::pairs::Pairs;
-use crate::laws::{Agent, Fact, Facts, Test, WON};
-use crate::proof::{Snag, Undoing};
+use crate::laws::{Agent, Fact, Facts, Laws, Test, WON};
+use crate::proof::{Kinship, Snag};
 use crate::threads::share;
 
 /// How many states a search may visit for a way to a snag, or for a win near one.
-const PATIENCE: usize = 3000;
-/// How many ways to one snag are planned.
-const TRIES: usize = 3;
+const PATIENCE: usize = 1500;
+/// At how many stages one snag is imagined, and how many ways to it are planned.
+const STAGES: usize = 4;
+const TRIES: usize = 2;
 
 /// A way to a state that cannot be won.
 pub struct Trap {
@@ -29,7 +30,8 @@ pub struct Trap {
 
 pub struct Hunt<'a> {
     pub planner: &'a Planner<'a>,
-    pub undoing: &'a Undoing<'a>,
+    pub laws: &'a Laws,
+    pub kin: &'a Kinship,
     /// The states of a won game.
     pub guide: &'a [Facts],
     pub limits: Limits,
@@ -39,11 +41,11 @@ pub struct Hunt<'a> {
 impl Hunt<'_> {
     /// If time runs out, it gives those that it has.
     pub fn traps(&self, snags: &[Snag]) -> Vec<Trap> {
-        let (laws, undoing) = (self.undoing.laws, self.undoing);
+        let laws = self.laws;
         let is_new_stage = |&at: &usize| {
             at == 0
                 || self.guide[at - 1].iter().zip(&self.guide[at]).any(|(&old, &new)| {
-                    !undoing.are_akin(old, new) && !laws.noticed.contains(&laws.slots.of(new))
+                    !self.kin.are_akin(old, new) && !laws.noticed.contains(&laws.slots.of(new))
                 })
         };
         let stages: Vec<_> = (0..self.guide.len()).filter(is_new_stage).collect();
@@ -72,13 +74,13 @@ impl Hunt<'_> {
 
     /// What a law does for good, or else all that it does, other than make the player notice things.
     fn gist(&self, law: usize) -> Vec<Fact> {
-        let laws = self.undoing.laws;
+        let laws = self.laws;
         let changes = || {
             laws.replacements(&laws.all[law])
                 .filter(|pair| !laws.noticed.contains(&laws.slots.of(pair[0])))
         };
         let lasting: Vec<_> = changes()
-            .filter(|&[old, new]| !self.undoing.are_akin(old, new))
+            .filter(|&[old, new]| !self.kin.are_akin(old, new))
             .map(|pair| pair[1])
             .collect();
         if lasting.is_empty() { changes().map(|pair| pair[1]).collect() } else { lasting }
@@ -86,7 +88,7 @@ impl Hunt<'_> {
 
     /// Imagines a snag at each stage of the guide, and makes for it wherever that looks fatal.
     fn spring(&self, snag: &Snag, stages: &[usize]) -> Result<Option<Trap>, Halt> {
-        let laws = self.undoing.laws;
+        let laws = self.laws;
         let (law, slots) = (&laws.all[snag.law], &laws.slots);
         let tests = [&law.tests[..], &snag.tests].concat();
         let Some(possible) = laws
@@ -101,12 +103,12 @@ impl Hunt<'_> {
                 let others = || slots.span(slot).filter(|&it| possible.contains(it));
                 let akin = Some(fact)
                     .filter(|&it| possible.contains(it))
-                    .or_else(|| others().find(|&it| self.undoing.are_akin(it, fact)));
+                    .or_else(|| others().find(|&it| self.kin.are_akin(it, fact)));
                 akin.or_else(|| others().next()).unwrap_or(fact)
             };
             let state: Facts = self.guide[stage].iter().enumerate().map(nearest).collect();
             let is_far = |(&old, &new): (&Fact, &Fact)| {
-                !self.undoing.are_akin(old, new) && !laws.noticed.contains(&slots.of(new))
+                !self.kin.are_akin(old, new) && !laws.noticed.contains(&slots.of(new))
             };
             (
                 self.guide[stage].iter().zip(&state).filter(|&pair| is_far(pair)).count(),
@@ -117,11 +119,23 @@ impl Hunt<'_> {
         let imagined: Vec<_> = stages.iter().map(imagine).collect();
         let least = imagined.iter().map(|it| it.0).min().unwrap_or(0);
         let mut tries = 0;
-        for (_, stage, mut state) in imagined.into_iter().filter(|it| it.0 == least) {
+        let nearest: Vec<_> = imagined.into_iter().filter(|it| it.0 == least).collect();
+        let stride = nearest.len().div_ceil(STAGES).max(1);
+        for (_, stage, mut state) in nearest.into_iter().step_by(stride) {
             self.limits.deadline.check()?;
             self.progress.count(1);
+            // The player may also come without what the guide has fetched.
+            let home = |(&fact, &first): (&Fact, &Fact)| {
+                if self.kin.are_akin(fact, first) && possible.contains(first) {
+                    first
+                } else {
+                    fact
+                }
+            };
+            let mut unready: Facts = state.iter().zip(&self.guide[0]).map(home).collect();
             slots.apply(&law.changes, &mut state);
-            if !self.is_hopeless(&state) {
+            slots.apply(&law.changes, &mut unready);
+            if !(self.is_hopeless(&state) || (tries == 0 && self.is_hopeless(&unready))) {
                 continue;
             }
             tries += 1;
@@ -138,15 +152,15 @@ impl Hunt<'_> {
     }
 
     fn is_hopeless(&self, state: &[Fact]) -> bool {
-        let laws = self.undoing.laws;
+        let laws = self.laws;
         let has_won = state.contains(&laws.slots.ending(WON));
         !has_won && (laws.has_ended(state) || !self.planner.may_reach(state, &self.planner.win()))
     }
 
     fn make_for(&self, at: usize, tests: &[Test], after: usize) -> Result<Option<Trap>, Halt> {
-        let (laws, planner, deadline) = (self.undoing.laws, self.planner, self.limits.deadline);
+        let (laws, planner, limits) = (self.laws, self.planner, self.limits);
         let start = &self.guide[after];
-        let Some(mut legs) = planner.route(start, tests, PATIENCE, deadline)? else {
+        let Some(mut legs) = planner.route(start, tests, PATIENCE, limits)? else {
             return Ok(None);
         };
         let before = legs.last().map_or(start, |leg| &leg.1);
@@ -160,9 +174,9 @@ impl Hunt<'_> {
         };
         legs.truncate(lost + 1);
         let can_win = |legs: &[Leg]| match legs.last() {
-            Some(leg) => planner
-                .route(&leg.1, &planner.win(), PATIENCE, deadline)
-                .map(|route| route.is_some()),
+            Some(leg) => {
+                planner.route(&leg.1, &planner.win(), PATIENCE, limits).map(|route| route.is_some())
+            }
             None => Ok(true),
         };
         // Finding a win is quick and failing is slow, so the last command is the first to be suspected.
@@ -187,7 +201,7 @@ impl Hunt<'_> {
     }
 
     fn has_no_pairs_to_win(&self, state: &Facts) -> Result<bool, Halt> {
-        let laws = self.undoing.laws;
+        let laws = self.laws;
         let pairs =
             Pairs::reached(&laws.slots, &laws.all, std::slice::from_ref(state), self.limits)?;
         Ok(!pairs.possible.contains(laws.slots.ending(WON)))

@@ -6,11 +6,13 @@ use std::collections::BinaryHeap;
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::budget::{Deadline, Halt};
+use crate::budget::{Halt, Limits};
 use crate::laws::{Agent, Fact, Facts, Law, Laws, Test, WON};
 
 /// In place of a law: the fact was true to begin with.
 const GIVEN: usize = usize::MAX;
+
+const QUEUED_BYTES: usize = 5 * size_of::<usize>();
 
 pub struct Planner<'a> {
     laws: &'a Laws,
@@ -18,8 +20,8 @@ pub struct Planner<'a> {
     passes: Vec<Vec<usize>>,
     /// For each of those, the laws that have it.
     users: Vec<Vec<u32>>,
-    /// For each law, how many tests it has.
-    counts: Vec<u8>,
+    /// For each law, how many tests it has, or too many if it is left out.
+    counts: Vec<u16>,
 }
 
 /// All that can come true in the looser story.
@@ -33,27 +35,56 @@ struct Horizon {
 /// A command, by its law, and the state after the turns that it costs.
 pub type Leg = (usize, Facts);
 
+/// Leaves out each law whose every change is made by a simpler one, whenever it holds. Such a law, as of a command
+/// that first picks something up, adds nothing to the looser story.
+fn essential(laws: &Laws) -> Vec<usize> {
+    let mut order: Vec<_> = (0..laws.all.len()).collect();
+    order.sort_by_key(|&at| (laws.all[at].changes.len(), laws.all[at].tests.len()));
+    let mut makers = FxHashMap::<[Fact; 2], Vec<&Law>>::default();
+    order.retain(|&at| {
+        let law = &laws.all[at];
+        let stands_in = |other: &&Law| {
+            let is_implied = |test: &Test| {
+                law.tests
+                    .iter()
+                    .any(|own| own.slot == test.slot && own.facts.iter().all(|&it| test.allows(it)))
+            };
+            other.is_sure()
+                && other.changes.len() < law.changes.len()
+                && other.changes.iter().all(|it| law.changes.contains(it))
+                && other.tests.iter().all(is_implied)
+        };
+        let is_made = |pair| makers.get(&pair).is_some_and(|others| others.iter().any(stands_in));
+        let is_needless = law.changes.len() > 1
+            && law.agent != Agent::Time
+            && !laws.ends(law)
+            && laws.replacements(law).all(is_made);
+        laws.replacements(law)
+            .filter(|_| !is_needless)
+            .for_each(|pair| makers.entry(pair).or_default().push(law));
+        !is_needless
+    });
+    order
+}
+
 impl<'a> Planner<'a> {
     pub fn new(laws: &'a Laws) -> Planner<'a> {
         let (mut passes, mut users) =
             (vec![Vec::new(); laws.slots.facts()], Vec::<Vec<u32>>::new());
         let mut numbers = FxHashMap::default();
-        for (at, law) in (0..).zip(&laws.all) {
-            for test in &law.tests {
+        let mut counts = vec![u16::MAX; laws.all.len()];
+        for at in essential(laws) {
+            counts[at] = laws.all[at].tests.len() as u16;
+            for test in &laws.all[at].tests {
                 let number = *numbers.entry(test).or_insert_with(|| {
                     test.facts.iter().for_each(|&fact| passes[fact].push(users.len()));
                     users.push(Vec::new());
                     users.len() - 1
                 });
-                users[number].push(at);
+                users[number].push(at as u32);
             }
         }
-        Planner {
-            laws,
-            passes,
-            users,
-            counts: laws.all.iter().map(|law| law.tests.len() as u8).collect(),
-        }
+        Planner { laws, passes, users, counts }
     }
 
     /// Looks only as far as a goal, and gives nothing if that is out of reach.
@@ -139,14 +170,18 @@ impl<'a> Planner<'a> {
         start: &Facts,
         goal: &[Test],
         most_states: usize,
-        deadline: Deadline,
+        limits: Limits,
     ) -> Result<Option<Vec<Leg>>, Halt> {
         let laws = self.laws;
         let (mut legs, mut met) =
             (vec![(0, (GIVEN, start.clone()))], FxHashSet::from_iter([start.clone()]));
         let mut queue = BinaryHeap::new();
         while legs.len() <= most_states {
-            deadline.check()?;
+            limits.deadline.check()?;
+            // Each state is held twice, and a queue may have room for twice what it holds.
+            limits.check_memory(
+                2 * (legs.len() * size_of_val(&**start) + queue.len() * QUEUED_BYTES),
+            )?;
             let (node, state) = (legs.len() - 1, &legs[legs.len() - 1].1.1);
             if goal.iter().all(|test| test.allows(state[test.slot])) {
                 let nodes = std::iter::successors(Some(node), |&node| Some(legs[node].0))

@@ -10,7 +10,7 @@ use advc_vm::image::{NONE, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::milestones::{self, Milestone, Milestones, Outlook};
-use crate::budget::{Halt, Progress};
+use crate::budget::{Halt, Limits, Progress};
 use crate::model::state::State;
 use crate::model::variables::{CLOCK, TALLIES, TIMERS, Var};
 use crate::model::{Breadth, Model, Step};
@@ -35,6 +35,10 @@ const PATIENCE: Value = 12;
 /// In place of a variable: how many things have been put away, or how many turns have been waited.
 const SHED: Var = Var::MAX;
 const WAITED: Var = Var::MAX - 1;
+
+/// What a node and a sign cost, with room for their tables to double.
+const NODE_BYTES: usize = 500;
+const SIGN_BYTES: usize = 50;
 
 /// Steps that lead to milestones.
 pub struct Lead {
@@ -77,12 +81,16 @@ impl<'a> Scout<'a> {
         mut self,
         model: &mut Model,
         start: &State,
+        limits: Limits,
         progress: &Progress,
     ) -> Result<Option<Lead>, Halt> {
         self.queue.push_back((0, start.clone()));
         let most_nodes = if self.level == Level::Pairs { 200_000 } else { 30_000 };
         while let Some((node, state)) = self.queue.pop_front().filter(|it| it.0 < most_nodes) {
             model.deadline.check()?;
+            let queued = self.queue.len() * size_of_val(&*state.differences);
+            let own = self.nodes.len() * NODE_BYTES + self.met.len() * SIGN_BYTES + queued;
+            limits.check_memory(own + model.bytes() + model.lens.values.bytes())?;
             progress.count(1);
             model.view.load(&state);
             if let Some(lead) = self.expand(model, node)? {

@@ -6,7 +6,7 @@ use super::Reached;
 use super::milestones::{self, Milestone, Milestones};
 use super::scout::{Lead, Level, Scout};
 use super::shorten::shorten;
-use crate::budget::{Halt, Progress};
+use crate::budget::{Halt, Limits, Progress};
 use crate::model::state::State;
 use crate::model::{Model, Step};
 
@@ -43,6 +43,7 @@ impl Trail {
 
 pub struct Winner<'a, 'm> {
     model: &'a mut Model<'m>,
+    limits: Limits,
     progress: &'a Progress,
     /// What any line of play has reached.
     ever: Milestones,
@@ -50,8 +51,13 @@ pub struct Winner<'a, 'm> {
 }
 
 impl<'a, 'm> Winner<'a, 'm> {
-    pub fn new(model: &'a mut Model<'m>, progress: &'a Progress, reached: &'a mut Reached) -> Self {
-        Winner { model, progress, reached, ever: Milestones::default() }
+    pub fn new(
+        model: &'a mut Model<'m>,
+        limits: Limits,
+        progress: &'a Progress,
+        reached: &'a mut Reached,
+    ) -> Self {
+        Winner { model, limits, progress, reached, ever: Milestones::default() }
     }
 
     /// Carries on from some opening steps to a win, looking no harder than `effort`. Gives all the steps.
@@ -103,9 +109,12 @@ impl<'a, 'm> Winner<'a, 'm> {
         let start = &trail.legs[trail.legs.len() - 1].end;
         let levels = [Level::Glance, Level::Fetch, Level::Shed, Level::Everything, Level::Pairs];
         for level in levels.into_iter().filter(|&level| level <= hardest) {
-            if let Some(mut lead) =
-                Scout::new(level, achieved, shunned).search(self.model, start, self.progress)?
-            {
+            if let Some(mut lead) = Scout::new(level, achieved, shunned).search(
+                self.model,
+                start,
+                self.limits,
+                self.progress,
+            )? {
                 if level >= Level::Shed {
                     lead.steps = self.trim(start, &lead)?;
                 }
