@@ -132,33 +132,51 @@ fn verdict(report: &Report, loaded: &Loaded, sought_dead_ends: bool) -> String {
             format!("Undecided: the search could neither prove nor refute that {claims}.")
         }
     }];
-    let Some(coverage) = &report.coverage else { return lines.concat() };
-    if let Some(Argument { laws, reversible, is_proof: true }) = coverage.argument {
-        let laws = counted(laws, "case");
-        lines.push(match reversible {
-            Some(count) => format!("All that a command can do comes to {laws}. It can be taken back in {count}, and does no harm in the rest."),
-            None => format!("All that a command can do comes to {laws}, and none leads to a state that breaks an invariant."),
-        });
-        return lines.join("\n");
+    if let Some(coverage) = &report.coverage {
+        lines.extend(
+            coverage.argument.filter(|_| !coverage.is_complete).map(|it| argument(it, report)),
+        );
+        // Once a win or the laws have settled it, how far the states were tried is beside the point.
+        let is_moot = match report.verdict() {
+            Verdict::Proved => !coverage.is_complete,
+            Verdict::Refuted => !coverage.is_complete && coverage.argument.is_some(),
+            Verdict::Undecided => false,
+        };
+        if !is_moot {
+            lines.extend(states(coverage));
+            lines.extend(coverage.doubts.iter().map(|it| doubt(it, loaded)));
+        }
+        if coverage.is_conclusive() && coverage.is_timed {
+            lines.push("Turns count in this story, and this assumes one thing to a command: TAKE ALL can save some.".into());
+        }
     }
-    if let (Some(argument), Verdict::Undecided) = (coverage.argument, report.verdict()) {
-        let laws = counted(argument.laws, "case");
-        lines
-            .push(format!("All that a command can do comes to {laws}, but no proof came of them."));
-    }
+    lines.join("\n")
+}
+
+fn argument(argument: Argument, report: &Report) -> String {
+    let rest = match argument {
+        Argument { is_proof: true, reversible: Some(count), .. } => {
+            format!(". It can be taken back in {count}, and does no harm in the rest")
+        }
+        Argument { is_proof: true, .. } => ", and none breaks an invariant".into(),
+        _ if matches!(report.win, Win::Impossible) => ", and none leads to a win".into(),
+        _ if report.verdict() == Verdict::Refuted => {
+            ", and there may be more to find among them".into()
+        }
+        _ => ", but no proof came of them".into(),
+    };
+    format!("All that a command can do comes to {}{rest}.", counted(argument.laws, "case"))
+}
+
+fn states(coverage: &Coverage) -> Option<String> {
     let states = counted(coverage.states, "state");
-    lines.push(match coverage.shortage {
+    Some(match coverage.shortage {
         Some(Shortage::Time) => format!("Time ran out after {states}. --time gives it more."),
         Some(Shortage::Memory) => format!("Memory ran out after {states}. --memory gives it more."),
         None if coverage.is_complete => {
             format!("It tried every command in {states}, and found no other.")
         }
-        None if coverage.states == 0 => return lines.concat(),
+        None if coverage.states == 0 => return None,
         None => format!("It tried every command in {states}."),
-    });
-    lines.extend(coverage.doubts.iter().map(|it| doubt(it, loaded)));
-    if coverage.is_conclusive() && coverage.is_timed {
-        lines.push("Turns count in this story, and this assumes one thing to a command: TAKE ALL can save some.".into());
-    }
-    lines.join("\n")
+    })
 }

@@ -27,6 +27,7 @@ pub struct Form {
     pub lengths: [usize; 3],
     pub is_command: bool,
     pub is_authored: bool,
+    pub is_plain: bool,
     /// Its rows in the grammar.
     pub lines: Vec<usize>,
 }
@@ -65,6 +66,7 @@ impl Form {
         let program = machine.program().clone();
         let is_move = program.function("isMove", &[Entity, Bool], Some(Bool))?;
         let admits_absent = program.function("admitsAbsent", &[Entity, Enum], Some(Bool))?;
+        let is_plain = program.function("isPlain", &[Entity], Some(Bool))?;
         let role = |case| program.case("SlotRole", case);
         let roles = [role("targetSlot")?, role("itemSlot")?, role("toolSlot")?];
 
@@ -83,6 +85,7 @@ impl Form {
                 let admits = consult(machine, admits_absent, &[form.verb, role]) == Some(1);
                 form.admits_absent |= u8::from(admits && form.kinds[bit].is_some()) << bit;
             }
+            form.is_plain = consult(machine, is_plain, &[form.verb]) == Some(1);
             form.lines.push(row);
             forms.push(form);
         }

@@ -155,5 +155,5 @@ fn verdicts_agree_on_a_few_stories() {
 fn verdicts_agree_on_thousands_of_stories() {
     let seeds = std::env::var("ADVC_SEEDS").unwrap_or_else(|_| "0..3000".into());
     let (first, end) = seeds.split_once("..").unwrap();
-    println!("{:?}", check(first.parse().unwrap()..end.parse().unwrap(), 2000));
+    println!("{:?}", check(first.parse().unwrap()..end.parse().unwrap(), 500));
 }

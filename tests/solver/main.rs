@@ -1,6 +1,7 @@
 //! `advc solve`.
 
 mod agreement;
+mod large;
 mod oracle;
 mod random;
 mod samples;
@@ -8,6 +9,8 @@ mod stories;
 #[path = "../support/mod.rs"]
 mod support;
 mod typed;
+#[path = "../../bench/vault.rs"]
+mod vault;
 
 use support::{Project, Run};
 

@@ -1,5 +1,6 @@
 //! What the solver says of small stories, and how it exits.
 
+use crate::support::Project;
 use crate::{hall, solve};
 
 const BUN: &str = "object bun \"bun\" in hall { is portable, edible }";
@@ -88,6 +89,32 @@ fn a_fault_is_reported_beside_the_verdict() {
     let rest = "object bun \"bun\" in hall { is portable }\nvar share = 0
         invariant \"whole\" { holds: share >= 0 }";
     solve(&hall(&lines, rest), &[]).succeeded().says("Some command faults").says("story.adv:4");
+}
+
+#[test]
+fn what_someone_picks_up_to_obey_an_order_can_be_a_dead_end() {
+    let story = "story \"Test\" { start: hall }
+        room hall \"Hall\" { command \"feast\" when bun in player { win(\"Done.\") } }
+        object bun \"bun\" in hall { is portable }
+        object gong \"gong\" in hall { var rung = false; onAttack by anyone { self.rung = true } }
+        object page: Actor \"page\" in hall { obeys: action.target == gong }";
+    solve(&Project::story(story), &["--dead-ends"])
+        .exited(1)
+        .says("Dead end 1, in 1 command:\n  page, ");
+}
+
+#[test]
+fn checkpoints_lead_the_way_through_too_many_states() {
+    let lines = "command \"raise red\" { red = (red + 1) % 30 }
+        command \"raise green\" { green = (green + 1) % 30 }
+        command \"raise blue\" { blue = (blue + 1) % 30 }
+        command \"raise grey\" { grey = (grey + 1) % 30 }
+        command \"bow\" when red * green * blue * grey == 17 * 17 * 17 * 17 { win(\"Done.\") }";
+    let rest = "var red = 0\nvar green = 0\nvar blue = 0\nvar grey = 0
+        checkpoint \"one\" { reached: red == 17 }
+        checkpoint \"two\" { reached: red == 17 and green == 17 }
+        checkpoint \"three\" { reached: red == 17 and green == 17 and blue == 17 }";
+    solve(&hall(lines, rest), &["--memory", "8"]).succeeded().says("  bow\n");
 }
 
 /// Its states never run out, and none of them wins.

@@ -38,7 +38,7 @@ pub struct Effect {
     pub marks: Vec<u32>,
     /// Tells apart effects that differ in their writes or marks.
     pub key: u64,
-    /// Of moves with the same effect, the one that takes least work is the most direct.
+    /// Of moves with the same effect, the one that takes least work is the most direct. A plain verb counts half.
     pub cost: u32,
     pub by_chance: bool,
     pub closing: Closing,
@@ -376,6 +376,8 @@ impl<'a> Runner<'a> {
         let mut marks = self.tracer.marks.clone();
         marks.sort_unstable();
         marks.dedup();
+        let is_plain =
+            by.as_ref().is_some_and(|it| self.lens.story.forms[it.deed.form as usize].is_plain);
         let by_chance =
             !self.tracer.draws.is_empty() || writes.iter().any(|write| write.var == TALLIES);
         Effect {
@@ -383,7 +385,7 @@ impl<'a> Runner<'a> {
             key: key(&writes, &marks),
             writes,
             marks,
-            cost: self.tracer.cost,
+            cost: self.tracer.cost >> u8::from(is_plain),
             by_chance,
             closing: Closing::default(),
         }

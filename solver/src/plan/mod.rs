@@ -261,8 +261,9 @@ impl<'a> Plan<'a> {
             old.cause == new.cause
                 && (!is_library || old.way.commands.last() == new.way.commands.last())
         };
+        let rank = |it: &DeadEnd| (!it.is_certain, it.way.commands.len());
         match self.report.dead_ends.iter_mut().find(is_twin) {
-            Some(old) if new.is_certain && !old.is_certain => *old = new,
+            Some(old) if rank(&new) < rank(old) => *old = new,
             Some(_) => {}
             None => self.report.dead_ends.push(new),
         }

@@ -14,7 +14,7 @@ mod undoing;
 pub use self::kinship::Kinship;
 pub use self::undoing::{Snag, Undoing};
 use crate::budget::{Halt, Limits};
-use crate::laws::{Agent, Facts, Laws};
+use crate::laws::{Agent, Fact, Facts, Laws};
 
 pub struct Attempt<'a> {
     pub is_proved: bool,
@@ -25,15 +25,18 @@ pub struct Attempt<'a> {
 
 /// The laws that plainly cannot be undone, simplest first. It is much quicker than a proof.
 pub fn suspects(laws: &Laws) -> (Kinship, Vec<Snag>) {
-    let candidates = kinship::candidates(laws);
-    let is_suspect = |at: &usize| {
-        let law = &laws.all[*at];
-        candidates.binary_search(at).is_err() && (law.agent == Agent::Time || !laws.ends(law))
+    let kin = Kinship::by(laws, &kinship::candidates(laws));
+    let lasts = |[old, new]: [Fact; 2]| {
+        !kin.are_akin(old, new) && !laws.noticed.contains(&laws.slots.of(new))
+    };
+    let is_suspect = |&at: &usize| match &laws.all[at] {
+        law if laws.ends(law) => law.agent == Agent::Time,
+        law => laws.replacements(law).any(lasts),
     };
     let mut suspects: Vec<_> = (0..laws.all.len()).filter(is_suspect).collect();
     suspects.sort_by_key(|&at| (laws.all[at].changes.len(), laws.all[at].tests.len()));
     let snags = suspects.into_iter().map(|law| Snag { law, tests: Vec::new() });
-    (Kinship::by(laws, &candidates), snags.collect())
+    (kin, snags.collect())
 }
 
 /// `guide` has the states of a won game, up to the last command.

@@ -1,21 +1,24 @@
 //! Looks for real dead ends where a proof met snags.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
 use super::planner::{Leg, Planner};
-use crate::budget::{Halt, Limits, Progress};
+use crate::budget::{Deadline, Halt, Limits, Progress};
 use crate::laws::pairs::Pairs;
-use crate::laws::{Agent, Fact, Facts, Laws, Test, WON};
+use crate::laws::{Agent, Fact, Facts, Law, Laws, Test, WON};
 use crate::proof::{Kinship, Snag};
 use crate::threads::share;
 
 /// How many states a search may visit for a way to a snag, or for a win near one.
-const PATIENCE: usize = 1500;
+const PATIENCE: usize = 1000;
 /// At how many stages one snag is imagined, and how many ways to it are planned.
 const STAGES: usize = 4;
 const TRIES: usize = 2;
+/// Once one dead end is certain the verdict is too, and others are looked for only this much longer.
+const ENCORE: Duration = Duration::from_secs(10);
 
 /// A way to a state that cannot be won.
 pub struct Trap {
@@ -57,11 +60,16 @@ impl Hunt<'_> {
             .collect();
         let found = Mutex::new(Vec::<(usize, Vec<Fact>, Trap)>::new());
         let found_so_far = || found.lock().expect("no thread panics");
+        let encore = OnceLock::<Deadline>::new();
         let _out_of_time =
             share(&mut vec![(); self.limits.threads], &snags, |(), &(number, snag)| {
+                encore.get().map_or(Ok(()), |it| it.check())?;
                 let gist = self.gist(snag.law);
                 if found_so_far().iter().all(|known| known.1 != gist || known.0 > number) {
                     let trap = self.spring(snag, &stages)?;
+                    if trap.as_ref().is_some_and(|it| it.is_certain) {
+                        encore.get_or_init(|| Deadline::after(ENCORE));
+                    }
                     found_so_far().extend(trap.map(|trap| (number, gist, trap)));
                 }
                 Ok(())
@@ -118,13 +126,14 @@ impl Hunt<'_> {
         };
         let imagined: Vec<_> = stages.iter().map(imagine).collect();
         let least = imagined.iter().map(|it| it.0).min().unwrap_or(0);
+        let travels = law.changes.iter().any(|&fact| Some(slots.of(fact)) == laws.place);
         let mut tries = 0;
         let nearest: Vec<_> = imagined.into_iter().filter(|it| it.0 == least).collect();
         let stride = nearest.len().div_ceil(STAGES).max(1);
-        for (_, stage, mut state) in nearest.into_iter().step_by(stride) {
+        for (_, stage, state) in nearest.into_iter().step_by(stride) {
             self.limits.deadline.check()?;
             self.progress.count(1);
-            // The player may also come without what the guide has fetched.
+            // A traveller may also set out without what the guide has fetched.
             let home = |(&fact, &first): (&Fact, &Fact)| {
                 if self.kin.are_akin(fact, first) && possible.contains(first) {
                     first
@@ -132,10 +141,9 @@ impl Hunt<'_> {
                     fact
                 }
             };
-            let mut unready: Facts = state.iter().zip(&self.guide[0]).map(home).collect();
-            slots.apply(&law.changes, &mut state);
-            slots.apply(&law.changes, &mut unready);
-            if !(self.is_hopeless(&state) || (tries == 0 && self.is_hopeless(&unready))) {
+            let unready = (tries == 0 && travels)
+                .then(|| state.iter().zip(&self.guide[0]).map(home).collect());
+            if ![state].into_iter().chain(unready).any(|state| self.is_fatal(law, state)) {
                 continue;
             }
             tries += 1;
@@ -149,6 +157,13 @@ impl Hunt<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// An imagined state may be hopeless already, and then the law is not to blame.
+    fn is_fatal(&self, law: &Law, before: Facts) -> bool {
+        let mut after = before.clone();
+        self.laws.slots.apply(&law.changes, &mut after);
+        self.is_hopeless(&after) && !self.is_hopeless(&before)
     }
 
     fn is_hopeless(&self, state: &[Fact]) -> bool {

@@ -22,6 +22,11 @@ pub struct Planner<'a> {
     users: Vec<Vec<u32>>,
     /// For each law, how many tests it has, or too many if it is left out.
     counts: Vec<u16>,
+    /// For each law, how far it is from plain.
+    ranks: Vec<(bool, u16)>,
+    /// The changes of all the laws, kept together for speed, and where each law's begin and end.
+    changes: Vec<Fact>,
+    ends: Vec<usize>,
 }
 
 /// All that can come true in the looser story.
@@ -84,7 +89,13 @@ impl<'a> Planner<'a> {
                 users[number].push(at as u32);
             }
         }
-        Planner { laws, passes, users, counts }
+        let ranks = laws.all.iter().map(|law| (!law.is_sure(), law.changes.len() as u16)).collect();
+        let (mut changes, mut ends) = (Vec::new(), vec![0]);
+        for law in &laws.all {
+            changes.extend(&law.changes);
+            ends.push(changes.len());
+        }
+        Planner { laws, passes, users, counts, ranks, changes, ends }
     }
 
     /// Looks only as far as a goal, and gives nothing if that is out of reach.
@@ -95,6 +106,7 @@ impl<'a> Planner<'a> {
         state.iter().for_each(|&fact| first[fact] = Some((0, GIVEN)));
         let (mut fired, mut ready): (Vec<_>, _) =
             ((0..unmet.len()).filter(|&at| unmet[at] == 0).collect(), None);
+        let mut time = 0;
         while !order.is_empty() {
             for fact in order.drain(..) {
                 for &test in self.passes[fact].iter().filter(|&&test| !passed.put(test)) {
@@ -104,17 +116,23 @@ impl<'a> Planner<'a> {
                     }
                 }
             }
-            // Of the laws that make a fact at once, the plainest gets the credit.
-            fired
-                .sort_by_key(|&at| (!self.laws.all[at].is_sure(), self.laws.all[at].changes.len()));
             ready.get_or_insert_with(|| fired.clone());
-            let time = passed.count_ones(..);
+            time += 1;
             for law in fired.drain(..) {
-                for &fact in &self.laws.all[law].changes {
-                    first[fact].get_or_insert_with(|| {
-                        order.push(fact);
-                        (time + 1, law)
-                    });
+                for &fact in &self.changes[self.ends[law]..self.ends[law + 1]] {
+                    match &mut first[fact] {
+                        // Of the laws that make a fact at once, the plainest gets the credit.
+                        Some((then, other))
+                            if *then == time && self.ranks[law] < self.ranks[*other] =>
+                        {
+                            *other = law
+                        }
+                        Some(_) => {}
+                        None => {
+                            first[fact] = Some((time, law));
+                            order.push(fact);
+                        }
+                    }
                 }
             }
             if goal.iter().all(|test| test.facts.iter().any(|&fact| first[fact].is_some())) {
@@ -175,7 +193,7 @@ impl<'a> Planner<'a> {
         let laws = self.laws;
         let (mut legs, mut met) =
             (vec![(0, (GIVEN, start.clone()))], FxHashSet::from_iter([start.clone()]));
-        let mut queue = BinaryHeap::new();
+        let (mut queue, mut tried) = (BinaryHeap::new(), FxHashSet::default());
         while legs.len() <= most_states {
             limits.deadline.check()?;
             // Each state is held twice, and a queue may have room for twice what it holds.
@@ -192,6 +210,10 @@ impl<'a> Planner<'a> {
             }
             if let Some(horizon) = self.horizon(state, goal).filter(|_| !laws.has_ended(state)) {
                 let (distance, needed) = self.sketch(&horizon, goal);
+                // A state that shows no new fact at its distance is only a reshuffling, and can wait.
+                let before = tried.len();
+                tried.extend(state.iter().map(|&fact| (distance, fact)));
+                let is_stale = tried.len() == before;
                 let helps = |law: &Law| law.changes.iter().any(|fact| needed.contains(fact));
                 let time_helps = horizon
                     .ready
@@ -201,7 +223,7 @@ impl<'a> Planner<'a> {
                     let is_called_for =
                         helps(&laws.all[at]) || (time_helps && laws.all[at].changes.is_empty());
                     queue.push(Reverse((
-                        !is_called_for,
+                        u8::from(!is_called_for) + u8::from(is_stale),
                         distance,
                         node,
                         laws.all[at].changes.len(),
