@@ -229,7 +229,7 @@ impl<'a> Builder<'_, 'a> {
 
     /// Changes the collection at a place. The change may leave a copy in the register, which is stored back.
     fn change(&mut self, place: &Place, span: Span, edit: impl FnOnce(&mut Self, Reg, u32)) {
-        let whole = self.load(place);
+        let whole = self.load_collection(place);
         // An element may also be in a copy of the collection that holds it.
         let whole = self.shared_if(whole, matches!(place, Place::Element(..)));
         let (reg, shape) = (self.reg(whole), self.model.shape(whole.ty));
@@ -350,11 +350,11 @@ impl<'a> Builder<'_, 'a> {
         let values: Vec<Val> = values.into_iter().map(|val| self.kept(val)).collect();
         match name.text {
             "indexOf" => {
-                let whole = self.load(place);
+                let whole = self.load_collection(place);
                 return self.search(whole, values[0], span);
             }
             "pick" => {
-                let whole = self.load(place);
+                let whole = self.load_collection(place);
                 return self.some_element(whole, |builder, count| {
                     builder.draw(count, Effects::DRAWS, span)
                 });

@@ -176,12 +176,23 @@ impl<'a> Builder<'_, 'a> {
             Place::Global(global, span) => self.load_global(global, span),
             Place::Member(receiver, member, span) => self.load_member(receiver, member, span),
             Place::Element(ref outer, index, ty) => {
-                let collection = self.load(outer);
+                let collection = self.load_collection(outer);
                 return self.load_element(collection, index, ty);
             }
         };
         let path = self.place_path(place);
         self.at_path(val, path)
+    }
+
+    /// A list or map is read after its index or arguments, and working those out may have set it to `none`.
+    pub(super) fn load_collection(&mut self, place: &Place) -> Val {
+        let val = self.load(place);
+        match *place {
+            Place::Global(_, span) | Place::Member(_, _, span) if val.path.is_some() => {
+                self.present(val, span)
+            }
+            _ => val,
+        }
     }
 
     pub(super) fn load_global(&mut self, global: GlobalId, span: Span) -> Val {

@@ -3,13 +3,12 @@
 use super::Linter;
 use super::reach::Marks;
 use crate::codes;
-use crate::model::{ClassId, Scope};
+use crate::model::ClassId;
 
 impl<'a> Linter<'_, 'a> {
     pub(super) fn flags(&mut self, in_play: &Marks) {
         let model = self.model;
-        let reveal = model.names.get("reveal", Scope::LIBRARY);
-        let reveals = model.references.iter().any(|(_, symbol)| Some(*symbol) == reveal);
+        let reveals = self.uses("reveal");
         let [hidden, locked, wearable] =
             ["hidden", "locked", "wearable"].map(|name| self.thing_member(name));
         for class in self.objects(model.core.thing).filter(|class| in_play.has(*class)) {

@@ -150,6 +150,12 @@ impl<'m, 'a> Linter<'m, 'a> {
         model.derived_from(class).iter().copied().filter(|class| !model.classes[*class].is_kind())
     }
 
+    /// Whether the story's code names something of the library's.
+    fn uses(&self, name: &'a str) -> bool {
+        let wanted = self.model.names.get(name, Scope::LIBRARY);
+        self.model.references.iter().any(|(_, symbol)| Some(*symbol) == wanted)
+    }
+
     /// One of the library's members of `Thing`.
     fn thing_member(&self, name: &'a str) -> Option<MemberId> {
         self.model.member(self.model.core.thing, name, Scope::LIBRARY)

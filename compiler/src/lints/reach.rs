@@ -1,5 +1,8 @@
 //! Rooms that cannot be reached, things that never come into play, and exits that disagree.
 
+use std::iter::successors;
+
+use advc_vm::image::Value;
 use rustc_hash::FxHashSet;
 
 use super::Linter;
@@ -46,10 +49,26 @@ impl<'l, 'm, 'a> Explorer<'l, 'm, 'a> {
             .objects(model.core.place)
             .filter(|place| !model.derives(*place, model.core.room));
         let mut found: Vec<_> = loose.chain(backdrops).chain(linter.player()).collect();
-        // The player starts where one of these people is, or may become them.
-        let people = found.iter().filter(|class| model.derives(**class, model.core.actor));
-        let homes: Vec<_> = people.filter_map(|class| model.classes[*class].holder).collect();
-        found.extend(homes);
+        // Code may make the player one of these people, put them on one of these seats, or ask where a thing is.
+        let asks_where = ["holderOf", "roomOf", "outermost"].iter().any(|name| linter.uses(name));
+        let leads_home = |class: &&ClassId| {
+            asks_where
+                || model.derives(**class, model.core.actor)
+                || linter.starts(**class, "enterable")
+        };
+        let mut homes = Marks(vec![false; model.classes.len()]);
+        for class in found.iter().filter(leads_home).copied().collect::<Vec<_>>() {
+            let holders =
+                successors(model.classes[class].holder, |class| model.classes[*class].holder);
+            found.extend(holders.take_while(|holder| homes.add(*holder)));
+        }
+        // A `known` slot takes whatever the player has seen.
+        let seen = linter.thing_member("seen").map_or(&[][..], |flag| &model.members[flag].given);
+        let known = seen
+            .iter()
+            .filter(|given| given.value == 1)
+            .flat_map(|given| given.first..given.first + given.count);
+        found.extend(known.filter_map(|entity| model.object_at(entity as Value)));
         found
     }
 

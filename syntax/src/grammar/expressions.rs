@@ -70,7 +70,7 @@ pub fn starts_match(ahead: &[Token]) -> bool {
     ahead[0].is("match")
         && match ahead[1].kind {
             TokenKind::Open(Bracket::Round) => ahead[0].span.end < ahead[1].span.start,
-            TokenKind::Open(_) => false,
+            TokenKind::Open(bracket) => bracket == Bracket::Quote,
             _ => starts_plain_value(&ahead[1..]),
         }
 }
