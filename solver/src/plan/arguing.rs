@@ -17,7 +17,7 @@ use crate::search::planner::{Leg, Planner};
 use crate::{Argument, DeadEnd, Playthrough, Win, proof, replay};
 
 /// How many states a search through the laws may visit.
-const MOST_STATES: usize = 20_000;
+const MOST_STATES: usize = 5000;
 
 /// Moves that a search through the laws has found, and the states before each.
 struct Guide {
@@ -81,6 +81,7 @@ impl Plan<'_> {
                 steps.map_or(Ok(()), |steps| plan.add_win(&mut model, steps))
             });
         }
+        self.find_win_at_length(limits.deadline.share(0.5));
         let (Win::Found(way), true) = (&self.report.win, self.report.needs_every_state) else {
             return Ok(());
         };

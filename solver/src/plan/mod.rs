@@ -24,7 +24,7 @@ use crate::{Coverage, DeadEnd, Doubt, DoubtKind, Options, Playthrough, Report, V
 
 /// A first try at each search gets this share of the time and only so much work, since laws may do better.
 const FIRST_SHARE: f64 = 0.25;
-const WINNING_FUEL: i64 = 500_000_000;
+const WINNING_FUEL: i64 = 1_000_000_000;
 const EXPLORING_FUEL: i64 = 100_000_000;
 /// Wording and replaying what was found may run this long after the deadline.
 const GRACE: Duration = Duration::from_secs(5);
@@ -38,6 +38,7 @@ pub struct Plan<'a> {
     reached: Reached,
     seeded: Option<Focus<'a>>,
     winning_moves: Vec<Arc<Move>>,
+    has_looked_at_length: bool,
 }
 
 impl<'a> Plan<'a> {
@@ -62,6 +63,7 @@ impl<'a> Plan<'a> {
             reached: Reached::default(),
             seeded: None,
             winning_moves: Vec::new(),
+            has_looked_at_length: false,
         }
     }
 
@@ -76,9 +78,7 @@ impl<'a> Plan<'a> {
         if !self.is_settled() {
             self.argue(self.deadline.share(0.9));
         }
-        if self.options.visits_states && !self.has_win() && !self.is_settled() {
-            self.find_win(Level::Pairs, self.deadline.share(0.6), i64::MAX);
-        }
+        self.find_win_at_length(self.deadline.share(0.6));
         if self.options.visits_states && !self.is_settled() {
             self.explore(&mut exact, self.deadline, i64::MAX);
         }
@@ -134,6 +134,14 @@ impl<'a> Plan<'a> {
             fuel.fill();
             found.map_or(Ok(()), |steps| plan.add_win(&mut model, steps))
         });
+    }
+
+    /// The last resort, if no win is known yet. It is tried only once.
+    fn find_win_at_length(&mut self, deadline: Deadline) {
+        let is_wanted = self.options.visits_states && !self.has_win() && !self.is_settled();
+        if is_wanted && !std::mem::replace(&mut self.has_looked_at_length, true) {
+            self.find_win(Level::Pairs, deadline, i64::MAX);
+        }
     }
 
     fn add_win(&mut self, model: &mut Model, steps: Vec<Step>) -> Result<(), Halt> {

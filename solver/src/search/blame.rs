@@ -74,9 +74,14 @@ pub fn cause(
         None => match step.turn.writes.iter().filter(is_authored).find(|write| write.var > CLOCK) {
             Some(write) => Cause::Line(line(write)),
             None => {
-                let soonest = timers.as_chunks::<3>().0.iter().min_by_key(|row| row[2]);
+                let sources = timers.as_chunks::<3>().0.iter().filter_map(|row| {
+                    Some((describe(lens.story.aids.timer_source, &row[..1])?, row[2]))
+                });
+                // The story's own timer says more than the library's.
                 Cause::Time(
-                    soonest.and_then(|row| describe(lens.story.aids.timer_source, &row[..1])),
+                    sources
+                        .min_by_key(|(source, left)| (source.contains("(std/"), *left))
+                        .map(|it| it.0),
                 )
             }
         },

@@ -20,7 +20,7 @@ pub struct Planner<'a> {
     passes: Vec<Vec<usize>>,
     /// For each of those, the laws that have it.
     users: Vec<Vec<u32>>,
-    /// For each law, how many tests it has, or too many if it is left out.
+    /// For each law, how many tests it has.
     counts: Vec<u16>,
     /// For each law, how far it is from plain.
     ranks: Vec<(bool, u16)>,
@@ -40,55 +40,22 @@ struct Horizon {
 /// A command, by its law, and the state after the turns that it costs.
 pub type Leg = (usize, Facts);
 
-/// Leaves out each law whose every change is made by a simpler one, whenever it holds. Such a law, as of a command
-/// that first picks something up, adds nothing to the looser story.
-fn essential(laws: &Laws) -> Vec<usize> {
-    let mut order: Vec<_> = (0..laws.all.len()).collect();
-    order.sort_by_key(|&at| (laws.all[at].changes.len(), laws.all[at].tests.len()));
-    let mut makers = FxHashMap::<[Fact; 2], Vec<&Law>>::default();
-    order.retain(|&at| {
-        let law = &laws.all[at];
-        let stands_in = |other: &&Law| {
-            let is_implied = |test: &Test| {
-                law.tests
-                    .iter()
-                    .any(|own| own.slot == test.slot && own.facts.iter().all(|&it| test.allows(it)))
-            };
-            other.is_sure()
-                && other.changes.len() < law.changes.len()
-                && other.changes.iter().all(|it| law.changes.contains(it))
-                && other.tests.iter().all(is_implied)
-        };
-        let is_made = |pair| makers.get(&pair).is_some_and(|others| others.iter().any(stands_in));
-        let is_needless = law.changes.len() > 1
-            && law.agent != Agent::Time
-            && !laws.ends(law)
-            && laws.replacements(law).all(is_made);
-        laws.replacements(law)
-            .filter(|_| !is_needless)
-            .for_each(|pair| makers.entry(pair).or_default().push(law));
-        !is_needless
-    });
-    order
-}
-
 impl<'a> Planner<'a> {
     pub fn new(laws: &'a Laws) -> Planner<'a> {
         let (mut passes, mut users) =
             (vec![Vec::new(); laws.slots.facts()], Vec::<Vec<u32>>::new());
         let mut numbers = FxHashMap::default();
-        let mut counts = vec![u16::MAX; laws.all.len()];
-        for at in essential(laws) {
-            counts[at] = laws.all[at].tests.len() as u16;
-            for test in &laws.all[at].tests {
+        for (at, law) in (0..).zip(&laws.all) {
+            for test in &law.tests {
                 let number = *numbers.entry(test).or_insert_with(|| {
                     test.facts.iter().for_each(|&fact| passes[fact].push(users.len()));
                     users.push(Vec::new());
                     users.len() - 1
                 });
-                users[number].push(at as u32);
+                users[number].push(at);
             }
         }
+        let counts = laws.all.iter().map(|law| law.tests.len() as u16).collect();
         let ranks = laws.all.iter().map(|law| (!law.is_sure(), law.changes.len() as u16)).collect();
         let (mut changes, mut ends) = (Vec::new(), vec![0]);
         for law in &laws.all {
@@ -223,7 +190,7 @@ impl<'a> Planner<'a> {
                     let is_called_for =
                         helps(&laws.all[at]) || (time_helps && laws.all[at].changes.is_empty());
                     queue.push(Reverse((
-                        u8::from(!is_called_for) + u8::from(is_stale),
+                        if is_called_for { u8::from(is_stale) } else { 2 },
                         distance,
                         node,
                         laws.all[at].changes.len(),
