@@ -46,7 +46,7 @@ impl Terminal {
             pty,
             child,
             output,
-            emulator: vt100::Parser::new(ROWS, COLUMNS, 0),
+            emulator: vt100::Parser::new(ROWS.try_into().unwrap(), COLUMNS.try_into().unwrap(), 0),
             raw: Vec::new(),
         }
     }

@@ -116,7 +116,7 @@ impl<'a> Lexicon<'a> {
                 [next] => !is_inflected(next) || self.noun(next).is_some(),
                 [next, ..] => !(is_inflected(next) && self.is_verb(next)),
             };
-        Some((first + compound, self.noun(head)?)).filter(|_| !is_modifier)
+        (!is_modifier).then_some((first + compound, self.noun(head)?))
     }
 }
 

@@ -160,8 +160,8 @@ impl<'a> Scout<'a> {
         if step.is_idle() && fresh.iter().all(is_own) {
             // The command is not worth a turn, but the story may be answering to how things have been arranged.
             if self.level > Level::Glance && self.nodes[node].changes.len() > 1 {
-                return Ok(Some(self.lead(node, None, fresh, false))
-                    .filter(|_| !self.is_shunned(&step, model)));
+                let lead = self.lead(node, None, fresh, false);
+                return Ok((!self.is_shunned(&step, model)).then_some(lead));
             }
             self.achieved.extend(fresh);
             self.follow(model, node, step, false);

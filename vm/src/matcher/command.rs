@@ -189,7 +189,7 @@ impl Parse<'_> {
                 if !self.names_something_near(at + 1)? {
                     return Ok(Some(at));
                 }
-                doubtful = Some(at).filter(|_| at + 2 < self.tokens.len()).or(doubtful);
+                doubtful = (at + 2 < self.tokens.len()).then_some(at).or(doubtful);
             }
         }
         Ok(doubtful)

@@ -209,5 +209,5 @@ pub fn text_map<'m>(
     shape: &'static Shape,
 ) -> Result<impl Iterator<Item = (&'m str, Value)> + use<'m>, LoadError> {
     let map = machine.program().constant(name, Shape::Map(&Shape::Text, shape))?;
-    Ok(machine.items(map).chunks_exact(2).map(|pair| (machine.text(pair[0]), pair[1])))
+    Ok(machine.items(map).as_chunks().0.iter().map(|&[key, value]| (machine.text(key), value)))
 }

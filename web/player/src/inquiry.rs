@@ -33,9 +33,10 @@ fn to_json(machine: &Machine, ty: TypeId, value: Value) -> Json {
         Type::Text => markup::plain(machine.text(value)).into(),
         Type::List(of) => machine.items(value).iter().map(|&it| to_json(machine, of, it)).collect(),
         Type::Map(key, of) => {
-            let entry =
-                |pair: &[Value]| [to_json(machine, key, pair[0]), to_json(machine, of, pair[1])];
-            machine.items(value).chunks_exact(2).map(entry).collect()
+            let entry = |&[first, second]: &[Value; 2]| {
+                [to_json(machine, key, first), to_json(machine, of, second)]
+            };
+            machine.items(value).as_chunks().0.iter().map(entry).collect()
         }
         Type::Record(record) => {
             let fields = program.image().records[record as usize].fields.iter();
