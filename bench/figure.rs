@@ -21,6 +21,10 @@ pub enum Figure {
         ours: f64,
         at_most: Option<f64>,
     },
+    /// It gave up once it had used all the seconds that the target allows.
+    Undecided {
+        after: f64,
+    },
     Megabytes {
         ours: f64,
         at_most: f64,
@@ -69,6 +73,9 @@ impl Display for Figure {
                 none(),
                 at_most.map_or_else(none, |most| target(time(most), ours <= most)),
             ],
+            Figure::Undecided { after } => {
+                ["undecided".into(), none(), none(), target(time(after), false)]
+            }
             Figure::Megabytes { ours, at_most } => [
                 format!("{} MB", rounded(ours)),
                 none(),

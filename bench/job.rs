@@ -107,7 +107,7 @@ impl Job {
 
     /// Its peak resident size, as GNU time reports it.
     pub fn megabytes(&self) -> Result<f64> {
-        self.run_under(&["time", "--format=%M", "--output=peak.txt"])?;
+        self.run_under(&["time", "--quiet", "--format=%M", "--output=peak.txt"])?;
         let kibibytes: f64 = fs::read_to_string(self.folder.join("peak.txt"))?.trim().parse()?;
         Ok(kibibytes * 1024.0 / 1e6)
     }

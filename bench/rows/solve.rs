@@ -1,6 +1,7 @@
 //! `advc solve`, on a generated story and on a full-length game.
 
 use std::fs;
+use std::time::Instant;
 
 use super::Row;
 use crate::figure::Figure;
@@ -20,9 +21,7 @@ pub const ROWS: &[Row] = &[
     Row::new("solve-sample", "win the largest sample", |lab| {
         within(10.0, &solve_sample(lab, "", &[])?)
     }),
-    Row::new("solve-sample-proof", "prove that it has no dead end", |lab| {
-        within(60.0, &solve_sample(lab, "", THOROUGH)?)
-    }),
+    Row::new("solve-sample-proof", "prove that it has no dead end", proof),
     Row::new("solve-plants", "find a dead end planted in it: the slowest of ten", plants),
     Row::new("solve-memory", "peak memory while finding one", |lab| {
         let ours = planted(lab, &fs::read_to_string(repository("bench/plants/cut.adv"))?)?;
@@ -52,6 +51,15 @@ fn solve_sample(lab: &Lab, addition: &str, options: &[&str]) -> Result<Job> {
     }
     lab.write("solved/addition.adv", addition)?;
     Ok(solve(lab, "solved", options))
+}
+
+fn proof(lab: &Lab) -> Result<Figure> {
+    let (job, began) = (solve_sample(lab, "", &["--dead-ends", "--time", "60"])?, Instant::now());
+    match job.command(&[]).output()?.status.code() {
+        Some(0) => Ok(Figure::Seconds { ours: began.elapsed().as_secs_f64(), at_most: Some(60.0) }),
+        Some(3) => Ok(Figure::Undecided { after: 60.0 }),
+        _ => Err("the sample was refuted, or did not build".into()),
+    }
 }
 
 /// The first line of a plant gives what the report must say of it.

@@ -118,8 +118,10 @@ fn doubt(doubt: &Doubt, loaded: &Loaded) -> String {
 }
 
 fn verdict(report: &Report, loaded: &Loaded, sought_dead_ends: bool) -> String {
+    // A win that has been shown is not in doubt.
+    let is_shown = report.verdict() == Verdict::Undecided && matches!(report.win, Win::Found(_));
     let claims = [
-        Some("it can be won".into()),
+        (!is_shown).then(|| "it can be won".into()),
         sought_dead_ends.then(|| "it has no dead end".into()),
         (report.invariants > 0)
             .then(|| format!("it keeps {}", counted(report.invariants, "invariant"))),
