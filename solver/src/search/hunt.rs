@@ -14,9 +14,8 @@ use crate::threads::share;
 
 /// How many states a search may visit for a way to a snag, or for a win near one.
 const PATIENCE: usize = 1000;
-/// At how many stages one snag is imagined, and how many ways to it are planned.
+/// At how many stages one snag is imagined.
 const STAGES: usize = 4;
-const TRIES: usize = 2;
 /// Once one dead end is certain the verdict is too, and others are looked for only this much longer.
 const ENCORE: Duration = Duration::from_secs(10);
 
@@ -127,7 +126,7 @@ impl Hunt<'_> {
         let imagined: Vec<_> = stages.iter().map(imagine).collect();
         let least = imagined.iter().map(|it| it.0).min().unwrap_or(0);
         let travels = law.changes.iter().any(|&fact| Some(slots.of(fact)) == laws.place);
-        let mut tries = 0;
+        let mut fatal = Vec::new();
         let nearest: Vec<_> = imagined.into_iter().filter(|it| it.0 == least).collect();
         let stride = nearest.len().div_ceil(STAGES).max(1);
         for (_, stage, state) in nearest.into_iter().step_by(stride) {
@@ -141,19 +140,19 @@ impl Hunt<'_> {
                     fact
                 }
             };
-            let unready = (tries == 0 && travels)
+            let unready = (fatal.is_empty() && travels)
                 .then(|| state.iter().zip(&self.guide[0]).map(home).collect());
-            if ![state].into_iter().chain(unready).any(|state| self.is_fatal(law, state)) {
-                continue;
+            if [state].into_iter().chain(unready).any(|state| self.is_fatal(law, state)) {
+                fatal.push(stage);
             }
-            tries += 1;
-            // Making straight for it from the beginning gives a shorter way, if it is as fatal there.
-            let straight =
-                if tries == 1 && stage > 0 { self.make_for(snag.law, &tests, 0)? } else { None };
-            let trap =
-                if straight.is_some() { straight } else { self.make_for(snag.law, &tests, stage)? };
-            if trap.is_some() || tries == TRIES {
-                return Ok(trap);
+        }
+        let (Some(&first), Some(&last)) = (fatal.first(), fatal.last()) else { return Ok(None) };
+        // The way from the beginning is the shortest to show, and that from the last stage is the easiest to find.
+        let mut starts = vec![0, first, last];
+        starts.dedup();
+        for stage in starts {
+            if let Some(trap) = self.make_for(snag.law, &tests, stage)? {
+                return Ok(Some(trap));
             }
         }
         Ok(None)
