@@ -146,6 +146,9 @@ impl Hunt<'_> {
                 fatal.push(stage);
             }
         }
+        // A traveller imagined far from their vehicle looks lost already, so try where the guide really passes.
+        let passing = self.guide.iter().position(|state| law.holds_in(state));
+        fatal.extend(passing.filter(|&at| self.is_fatal(law, self.guide[at].clone())));
         let (Some(&first), Some(&last)) = (fatal.first(), fatal.last()) else { return Ok(None) };
         // The way from the beginning is the shortest to show, and that from the last stage is the easiest to find.
         let mut starts = vec![0, first, last];
