@@ -1,10 +1,11 @@
 //! `advc check` and `advc build`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::mem;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use advc_compiler::Options;
+use advc_vm::Program;
 use advc_vm::image::Image;
 
 use crate::files;
@@ -13,6 +14,8 @@ use crate::report::{self, Format, Place, Record};
 use crate::story::{self, Story};
 use crate::text::{counted, printable};
 use crate::web;
+
+const WRITE_BYTES: usize = 256 << 10;
 
 /// A story, and how to treat what the compiler says of it.
 #[derive(clap::Args)]
@@ -94,32 +97,49 @@ pub struct Build {
 impl Build {
     pub fn run(mut self) -> Result {
         self.checked.story.for_page = self.web;
-        let story = &self.checked.story;
-        let image = self.checked.image()?;
-        let encoded = image.encode();
-        let program = story::verify(image)?;
-        let (bytes, extension) = match self.web {
-            true => (web::page(story, &program, &encoded)?.into_bytes(), web::EXTENSION),
-            false => (encoded, files::IMAGE),
-        };
-        mem::forget(program);
+        story::on_deep_stack(|| self.build())
+    }
+
+    fn build(&self) -> Result {
+        let (story, image) = (&self.checked.story, self.checked.image()?);
+        let extension = if self.web { web::EXTENSION } else { files::IMAGE };
         let named_after_story = || story.folder().join(format!("{}.{extension}", story.name()));
         let path = self.output.clone().unwrap_or_else(named_after_story);
-        if self.web
-            && self.output.is_none()
-            && files::read(&path).is_ok_and(|old| !web::is_page(&old))
-        {
-            return Err(Problem::file(
-                "write",
-                &path,
-                "advc did not write it. Choose a name with -o",
-            ));
-        }
-        files::write_output(&path, &bytes)?;
+        let size =
+            if self.web { self.write_page(image, &path)? } else { write_image(image, &path)? };
         if self.checked.format == Format::Human {
-            let (path, size) = (files::shown(&path), bytes.len().div_ceil(1024));
+            let (path, size) = (files::shown(&path), size.div_ceil(1024));
             writeln!(io::stdout(), "Wrote {} ({size} KiB).", printable(&path))?;
         }
         Ok(())
     }
+
+    fn write_page(&self, image: Image, path: &Path) -> Result<u64> {
+        let encoded = image.encode();
+        let page = web::page(&self.checked.story, &story::verify(image)?, &encoded)?;
+        if self.output.is_none() && files::read(path).is_ok_and(|old| !web::is_page(&old)) {
+            return Err(Problem::file(
+                "write",
+                path,
+                "advc did not write it. Choose a name with -o",
+            ));
+        }
+        files::write_output(path, page.as_bytes())?;
+        Ok(page.len() as u64)
+    }
+}
+
+/// Verifies an image while it writes it, and gives its size. An unsound one replaces nothing.
+fn write_image(image: Image, path: &Path) -> Result<u64> {
+    let mut size = 0;
+    files::write_output_with(path, |file| {
+        let mut file = BufWriter::with_capacity(WRITE_BYTES, file);
+        let write = || image.write(&mut file).and_then(|()| file.stream_position());
+        let (checked, written) = rayon::join(|| Program::check(&image), write);
+        checked.map_err(|error| io::Error::other(story::unsound(error)))?;
+        size = written?;
+        file.flush()
+    })?;
+    mem::forget(image);
+    Ok(size)
 }

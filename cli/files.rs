@@ -112,6 +112,14 @@ pub enum Keep {
 
 /// Replaces a file in one step, so that a failure leaves the old one whole.
 pub fn replace(path: &Path, bytes: &[u8], keep: Keep) -> io::Result<()> {
+    replace_with(path, keep, |file| file.write_all(bytes))
+}
+
+fn replace_with(
+    path: &Path,
+    keep: Keep,
+    fill: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let old = fs::metadata(&path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -121,7 +129,7 @@ pub fn replace(path: &Path, bytes: &[u8], keep: Keep) -> io::Result<()> {
     if let Some(old) = old {
         new.as_file().set_permissions(old.permissions())?;
     }
-    new.as_file_mut().write_all(bytes)?;
+    fill(new.as_file_mut())?;
     if keep == Keep::Durable {
         new.as_file().sync_all()?;
     }
@@ -131,11 +139,15 @@ pub fn replace(path: &Path, bytes: &[u8], keep: Keep) -> io::Result<()> {
 
 /// Writes something that advc has made, anywhere but over a source, test or save.
 pub fn write_output(path: &Path, bytes: &[u8]) -> Result {
+    write_output_with(path, |file| file.write_all(bytes))
+}
+
+pub fn write_output_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result {
     let is_precious = |path: &Path| has_extension(path, &[SOURCE, REGTEST, TRANSCRIPT, SAVE]);
     if is_precious(path) || fs::canonicalize(path).is_ok_and(|real| is_precious(&real)) {
         return Err(Problem::file("write", path, "that is the name of a source, test or save"));
     }
-    replace(path, bytes, Keep::Rebuildable).map_err(|error| Problem::file("write", path, error))
+    replace_with(path, Keep::Rebuildable, fill).map_err(|error| Problem::file("write", path, error))
 }
 
 /// Writes a text to the file that `-o` named, or else to standard output.

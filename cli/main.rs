@@ -7,6 +7,8 @@ mod fmt;
 mod inspect;
 mod lsp;
 mod map;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod memory;
 mod messages;
 mod new;
 mod play;

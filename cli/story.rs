@@ -171,8 +171,13 @@ fn analysed((mut loaded, parsed): (Loaded, Prebuilt<'static>)) -> Result<(Loaded
 
 /// Runs work that parses or compiles.
 pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    if rayon::current_thread_index().is_some() {
+        return work();
+    }
     let threads = thread::available_parallelism().map_or(1, usize::from).min(COMPILER_THREADS);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(COMPILER_STACK);
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    let pool = crate::memory::with_huge_heaps(pool);
     pool.build().map_err(Problem::unusable)?.install(work)
 }
 
@@ -193,11 +198,11 @@ pub fn load_image(path: &Path) -> Result<Program> {
 
 /// Passes what the compiler made through the verifier, as any image is.
 pub fn verify(image: Image) -> Result<Arc<Program>> {
-    Program::verify(image).map(Arc::new).map_err(|error| {
-        Problem::faulty(format!(
-            "the compiler made an unsound image, which is a bug in advc: {error}"
-        ))
-    })
+    Program::verify(image).map(Arc::new).map_err(|error| Problem::faulty(unsound(error)))
+}
+
+pub fn unsound(error: LoadError) -> String {
+    format!("the compiler made an unsound image, which is a bug in advc: {error}")
 }
 
 fn sources_under(folder: &Path) -> Result<Vec<Found>> {

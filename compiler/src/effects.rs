@@ -1,6 +1,7 @@
 //! Works out what every function can do, through all its calls, and holds pure code to its word.
 
 use std::collections::VecDeque;
+use std::iter::successors;
 
 use advc_syntax::Span;
 use advc_vm::image::Effect;
@@ -81,6 +82,13 @@ impl Use {
     }
 }
 
+/// One link in the list of a callee's callers. A method calls each of its functions, with no `used`.
+struct Call<'m> {
+    caller: usize,
+    used: Option<&'m Use>,
+    earlier: Option<u32>,
+}
+
 /// The effects of every function, then of every member.
 #[derive(Default)]
 pub struct Known {
@@ -108,26 +116,30 @@ impl Known {
         let functions = model.functions.len();
         let mut known =
             Known { effects: vec![Effects::NONE; functions + model.members.len()], functions };
-        let mut callers: Vec<(usize, usize, Option<&Use>)> = Vec::new();
+        let (mut calls, mut latest) = (Vec::new(), vec![None; known.effects.len()]);
+        let mut add = |callee: usize, caller, used| {
+            calls.push(Call { caller, used, earlier: latest[callee] });
+            latest[callee] = Some(calls.len() as u32 - 1);
+        };
         for (caller, compiled) in model.compiled.iter().enumerate() {
             for used in &compiled.uses {
                 known.effects[caller].0 |= used.passed_on(used.effects).0;
-                callers.extend(used.callee.map(|callee| (known.index(callee), caller, Some(used))));
+                if let Some(callee) = used.callee {
+                    add(known.index(callee), caller, Some(used));
+                }
             }
         }
         for member in MemberId::all(&model.members) {
             let method = known.index(Callee::Method(member));
-            callers.extend(
-                functions_of(model, member).map(|function| (function.0 as usize, method, None)),
-            );
+            functions_of(model, member).for_each(|function| add(function.0 as usize, method, None));
         }
-        callers.sort_unstable_by_key(|(callee, ..)| *callee);
 
         let mut changed: Vec<usize> =
             (0..functions).filter(|index| known.effects[*index] != Effects::NONE).collect();
         while let Some(callee) = changed.pop() {
-            let start = callers.partition_point(|edge| edge.0 < callee);
-            for (_, caller, used) in callers[start..].iter().take_while(|edge| edge.0 == callee) {
+            let call = |index: Option<u32>| index.map(|index| &calls[index as usize]);
+            for Call { caller, used, .. } in successors(call(latest[callee]), |it| call(it.earlier))
+            {
                 let gained = used
                     .map_or(known.effects[callee], |used| used.passed_on(known.effects[callee]));
                 if gained.0 & !known.effects[*caller].0 != 0 {
@@ -246,7 +258,7 @@ fn trail(model: &Model, known: &Known, start: &Use, effect: Effects) -> Vec<Span
     let mut queue = VecDeque::from([(start, None)]);
     while let Some((used, within)) = queue.pop_front() {
         if used.effects.has(effect) {
-            let steps = std::iter::successors(Some((used.span, within)), |(_, within)| {
+            let steps = successors(Some((used.span, within)), |(_, within)| {
                 came_from.get(&(*within)?).copied()
             });
             let mut trail: Vec<Span> = steps.map(|(span, _)| span).collect();

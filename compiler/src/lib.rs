@@ -123,7 +123,13 @@ impl<'a> Model<'a> {
         files: &'a [ast::File<'a>],
         open_library: impl FnOnce() -> Linker<'a> + Send,
     ) -> bool {
-        let (declared, library) = rayon::join(|| declare::declare(self, files), open_library);
+        let story = &self.sources.files()[self.library_files..];
+        let prepare = || {
+            let library = open_library();
+            story.iter().for_each(|file| _ = file.line_starts());
+            library
+        };
+        let (declared, library) = rayon::join(|| declare::declare(self, files), prepare);
         if declared {
             effects::compile_and_check(self, library);
             lints::lint(self, &files[self.library_files..]);

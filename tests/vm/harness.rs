@@ -111,9 +111,12 @@ fn edit_tables(image: &mut Image, how: u8, at: usize, value: i16) {
     let (here, other) = (at % image.code.len(), value as u16 as usize % image.code.len());
     match how {
         // Losing an instruction leaves a register with whatever it had, which the verifier cannot see.
-        0 | 1 => image.code[here] = Op::Arguments(0, 0, 0, 0, 0, 0, 0),
+        0 | 1 => image.code[here] = Op::Arguments(0, 0, 0, 0, 0, 0, 0).into(),
         2 => image.code[here] = image.code[other],
-        3 => image.code[here] = image.code[here].map_operands(|operand| change(operand, value)),
+        3 => {
+            image.code[here] =
+                image.code[here].op().map_operands(|operand| change(operand, value)).into()
+        }
         4 => {
             let at = at % image.pool.len();
             image.pool[at] = if value < 0 { NONE } else { value.into() };

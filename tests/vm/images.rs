@@ -37,7 +37,7 @@ fn add_function(image: &mut Image, code: &[Op]) {
         let id = type_id(image, ty);
         image.registers.push(id);
     }
-    image.code.extend(code);
+    image.code.extend(code.iter().map(|&op| advc_vm::image::Instruction::from(op)));
     image.functions.push(Function {
         name: image.strings.push("intruder"),
         parameters: 0,

@@ -5,12 +5,10 @@ use bincode::enc::write::SizeWriter;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const VERSION_AT: usize = 8;
-const CHECKSUM_AT: usize = 12;
 pub(crate) const HEADER_BYTES: usize = 16;
 
 pub(crate) struct Format {
-    pub magic: [u8; VERSION_AT],
+    pub magic: [u8; 8],
     pub version: u32,
     pub most_bytes: usize,
 }
@@ -25,11 +23,15 @@ pub(crate) enum Refusal {
 impl Format {
     /// A file whose body `fill` writes.
     pub fn seal(&self, fill: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
-        let mut file = [&self.magic[..], &self.version.to_le_bytes(), &[0; 4]].concat();
+        let mut file = vec![0; HEADER_BYTES];
         fill(&mut file);
-        let checksum = crc32fast::hash(&file[HEADER_BYTES..]);
-        file[CHECKSUM_AT..HEADER_BYTES].copy_from_slice(&checksum.to_le_bytes());
+        let (header, body) = file.split_at_mut(HEADER_BYTES);
+        header.copy_from_slice(&self.header(crc32fast::hash(body)));
         file
+    }
+
+    pub fn header(&self, checksum: u32) -> Vec<u8> {
+        [&self.magic[..], &self.version.to_le_bytes(), &checksum.to_le_bytes()].concat()
     }
 
     /// The body of a sound file.

@@ -172,7 +172,7 @@ impl<'a> Survey<'_, 'a> {
                 parts,
             );
         }
-        let symbols = model.names.symbols().chain(model.member_names.symbols());
+        let symbols = model.names.symbols().chain(model.member_symbols());
         for symbol in symbols.filter(|symbol| !matches!(symbol, Symbol::Class(_))) {
             if self.of(symbol).is_none() {
                 self.define_symbol(symbol);

@@ -173,7 +173,8 @@ impl Assembler {
         out.lines.iter_mut().skip(1).for_each(|line| line.start += self.preloaded.len() as u32);
         self.code.splice(..0, self.preloaded.iter().map(|(reg, value)| Op::Const(*reg, *value)));
         rotate_loops(&mut self.code);
-        (out.code, out.registers) = (self.code, self.shapes);
+        out.code = self.code.into_iter().map(Into::into).collect();
+        out.registers = self.shapes;
         !self.overflowed
     }
 }

@@ -20,7 +20,7 @@ mod text;
 mod values;
 
 use advc_syntax::{Diagnostic, Span};
-use advc_vm::image::{Line, Op, Reg, TypeId, Value};
+use advc_vm::image::{Instruction, Line, Op, Reg, TypeId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::assembler::{Assembler, Label};
@@ -34,7 +34,7 @@ use crate::model::*;
 /// A function's code, and what the later passes need to know of it.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Compiled {
-    pub code: Vec<Op>,
+    pub code: Vec<Instruction>,
     pub lines: Vec<Line>,
     pub registers: Vec<TypeId>,
     pub uses: Vec<Use>,

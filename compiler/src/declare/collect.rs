@@ -46,6 +46,10 @@ const RESERVED: [&str; 9] =
     ["self", "action", "actor", "target", "item", "tool", "Bool", "Int", "Text"];
 
 pub fn collect<'a>(model: &mut Model<'a>, files: &'a [ast::File<'a>]) -> Collected<'a> {
+    let declarations = files.iter().map(|file| file.declarations.len()).sum();
+    model.reserve_strings(declarations);
+    model.names.reserve(declarations);
+    model.classes.reserve(declarations);
     let mut collector = Collector { model, scope: Scope::LIBRARY, found: Collected::default() };
     for (index, file) in files.iter().enumerate() {
         collector.scope = match file.module {
@@ -156,7 +160,7 @@ impl<'a> Collector<'_, 'a> {
             parent: None,
             owner: None,
             broken: false,
-            has_members: false,
+            settings: Vec::new(),
             blocks,
             first: 0,
             count: 0,
@@ -239,8 +243,7 @@ impl<'a> Collector<'_, 'a> {
     }
 
     fn flag(&mut self, origin: Origin<'a>) {
-        let (class, kind) = (ClassId::default(), MemberKind::Flag);
-        let flag = Member { origin, class, ty: Ty::BOOL, kind, slot: 0, given: Vec::new() };
+        let flag = Member::new(origin, ClassId::default(), Ty::BOOL, MemberKind::Flag);
         let flag = MemberId::push(&mut self.model.members, flag);
         self.bind(origin, Symbol::Member(flag));
     }

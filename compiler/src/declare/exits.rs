@@ -103,7 +103,7 @@ impl<'a> Model<'a> {
 
     pub(super) fn finish_exits(&mut self) {
         let mut exits = std::mem::take(&mut self.rules.exits);
-        exits.sort_by_key(|exit| {
+        exits.sort_by_cached_key(|exit| {
             let to = exit.to.map(|room| self.classes[room].first);
             (exit.from, self.classes[exit.way].first, !exit.conditional, exit.implied, to)
         });

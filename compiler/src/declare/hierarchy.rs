@@ -3,11 +3,27 @@
 use advc_syntax::Span;
 use advc_syntax::ast::{self, DeclarationKind, Modifier};
 use advc_vm::image::{self, NONE};
+use rayon::slice::ParallelSliceMut;
 
 use super::collect::{Collected, Extends};
 use crate::model::{Base, Block, ClassId, Model, Scope, Sort};
 use crate::wording::offer;
 use crate::{codes, limits};
+
+/// Objects come before kinds, and each in order of name, so that the order of the source is no matter.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank<'a> {
+    parent: Option<ClassId>,
+    follows_things: bool,
+    is_kind: bool,
+    /// The name's first bytes, which settle most comparisons without a look at the source.
+    start: u64,
+    name: &'a str,
+    /// For an object with no id: its name, with its owner's.
+    whole_name: Option<Box<str>>,
+    scope: Scope,
+    class: ClassId,
+}
 
 impl<'a> Model<'a> {
     /// It is false if the story is past a limit.
@@ -128,29 +144,32 @@ impl<'a> Model<'a> {
             return false;
         }
 
-        // Objects come before kinds, and each in order of name, so that the order of the source is no matter.
-        let mut sorted: Vec<_> = ClassId::all(&self.classes)
-            .map(|id| {
-                let class = &self.classes[id];
-                let owner =
-                    (class.sort == Sort::Anonymous).then(|| self.class_name(id).into_boxed_str());
-                (
-                    class.parent,
-                    id != core.thing,
-                    class.is_kind(),
-                    class.origin.name.text,
-                    owner,
-                    class.origin.scope,
-                    id,
-                )
-            })
-            .collect();
-        sorted.sort_unstable();
-        for pair in sorted.windows(2).filter(|pair| pair[0].4.is_some() && pair[0].4 == pair[1].4) {
-            self.report_namesakes(pair[0].6, pair[1].6);
+        let mut sorted: Vec<_> = ClassId::all(&self.classes).map(|id| self.rank(id)).collect();
+        sorted.par_sort_unstable();
+        for [first, second] in sorted.array_windows() {
+            if first.whole_name.is_some() && first.whole_name == second.whole_name {
+                self.report_namesakes(first.class, second.class);
+            }
         }
-        let sorted: Vec<_> = sorted.into_iter().map(|entry| (entry.0, entry.6)).collect();
+        let sorted: Vec<_> = sorted.into_iter().map(|rank| (rank.parent, rank.class)).collect();
         self.number_children(None, &sorted, &reserved)
+    }
+
+    fn rank(&self, id: ClassId) -> Rank<'a> {
+        let class = &self.classes[id];
+        let name = class.origin.name.text;
+        let mut start = [0; 8];
+        start.iter_mut().zip(name.bytes()).for_each(|(place, byte)| *place = byte);
+        Rank {
+            parent: class.parent,
+            follows_things: id != self.core.thing,
+            is_kind: class.is_kind(),
+            start: u64::from_be_bytes(start),
+            name,
+            whole_name: (class.sort == Sort::Anonymous).then(|| self.class_name(id).into()),
+            scope: class.origin.scope,
+            class: id,
+        }
     }
 
     fn report_namesakes(&mut self, first: ClassId, second: ClassId) {

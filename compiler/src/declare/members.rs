@@ -70,15 +70,10 @@ impl<'a> Model<'a> {
             return self
                 .report(twice.related(taken.origin.name.span, "It is declared here.").help(help));
         }
-        self.classes[class].has_members = true;
-        let private = origin.declaration.has(Modifier::Private);
-        // The clash that `bind` would refuse has been reported above.
-        let _ = self.member_names.bind(
-            (class, origin.name.text),
-            origin.scope,
-            private,
-            Symbol::Member(member),
-        );
+        let namesakes = self.member_names.entry(origin.name.text).or_default();
+        self.members[member].namesake = namesakes.get(&self.classes[class]);
+        namesakes.give(&self.classes[class], member);
+        self.named_members.push(member);
     }
 
     pub(super) fn add_member(
@@ -88,10 +83,7 @@ impl<'a> Model<'a> {
         ty: Ty,
         kind: MemberKind,
     ) -> MemberId {
-        let member = MemberId::push(
-            &mut self.members,
-            Member { origin, class, ty, kind, slot: 0, given: Vec::new() },
-        );
+        let member = MemberId::push(&mut self.members, Member::new(origin, class, ty, kind));
         if let Some(function) = self.members[member].declared_function() {
             self.derive(member, class, function.0 as i32);
         }

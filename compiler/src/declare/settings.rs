@@ -54,10 +54,9 @@ impl<'a> Filler<'_, 'a> {
                         named(variable.name),
                     );
                     // It is a default, which the same block may go on to set.
-                    self.model
-                        .settings
-                        .entry((member, declares_on))
-                        .and_modify(|it| it.written = None);
+                    if let Some(setting) = self.model.classes[declares_on].setting_mut(member) {
+                        setting.written = None;
+                    }
                 }
             }
             DeclarationKind::Is(flags) if !self.is_verb() => {

@@ -25,11 +25,13 @@ pub fn emit_code(model: &mut Model) {
             .lines
             .extend(compiled.lines.iter().map(|line| Line { start: start + line.start, ..*line }));
         // A method that nothing in this story overrides needs no dispatch.
-        image.code.extend(compiled.code.into_iter().map(|op| match op {
-            Op::CallMethod(dst, a, b, method) => {
-                only_functions[method as usize].map_or(op, |only| Op::Call(dst, a, b, only))
+        image.code.extend(compiled.code.into_iter().map(|instruction| match instruction.op() {
+            Op::CallMethod(dst, a, b, method)
+                if let Some(only) = only_functions[method as usize] =>
+            {
+                Op::Call(dst, a, b, only).into()
             }
-            _ => op,
+            _ => instruction,
         }));
         image.registers.extend(compiled.registers);
         image.functions.push(image::Function {

@@ -166,7 +166,7 @@ impl<'a> Model<'a> {
         let symbols = self
             .names
             .symbols()
-            .chain(self.member_names.symbols().filter(|symbol| !self.is_flag(*symbol)));
+            .chain(self.member_symbols().filter(|symbol| !self.is_flag(*symbol)));
         let exported: Vec<Symbol> = symbols
             .filter(|symbol| self.origin(*symbol).declaration.has(Modifier::Export))
             .collect();

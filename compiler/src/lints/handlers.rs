@@ -249,7 +249,7 @@ impl<'a> Linter<'_, 'a> {
             .filter(|(function, _)| function.origin.scope == Scope::LIBRARY);
         library
             .flat_map(|(_, compiled)| &compiled.code)
-            .any(|op| matches!(op, Op::SetFlag(_, _, set) if *set == slot))
+            .any(|it| matches!(it.op(), Op::SetFlag(_, _, set) if set == slot))
     }
 
     fn is_likely_item(

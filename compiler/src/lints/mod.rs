@@ -66,7 +66,10 @@ pub fn lint<'a>(model: &mut Model<'a>, story: &'a [ast::File<'a>]) {
         warnings.into_iter().for_each(|warning| model.report(warning));
     }
     let mut allowed = Vec::new();
-    story.iter().for_each(|file| find_allowed(model, &file.declarations, &mut allowed));
+    let sources = &model.sources.files()[model.library_files..];
+    for (file, _) in story.iter().zip(sources).filter(|(_, source)| source.text.contains('@')) {
+        find_allowed(model, &file.declarations, &mut allowed);
+    }
     allowed.sort_by_key(|(span, code)| (code.id, *span));
     model.amend_diagnostics(|found| {
         found.severity() == Severity::Error || keep_warning(found, &allowed)

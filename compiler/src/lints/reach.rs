@@ -85,7 +85,9 @@ impl<'l, 'm, 'a> Explorer<'l, 'm, 'a> {
             // What is on, under or part of something is at hand whether or not it is shut.
             let inside = inside.filter(|thing| {
                 !shut(class)
-                    || model.settings.contains_key(&(model.core_member(*thing, "relation"), *thing))
+                    || model.classes[*thing]
+                        .setting(model.core_member(*thing, "relation"))
+                        .is_some()
             });
             let exits = model
                 .derives(class, model.core.room)

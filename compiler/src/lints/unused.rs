@@ -24,7 +24,7 @@ impl Linter<'_, '_> {
         for symbol in model
             .names
             .symbols()
-            .chain(model.member_names.symbols())
+            .chain(model.member_symbols())
             .filter(|symbol| !matches!(symbol, Symbol::Class(_)))
         {
             let origin = model.origin(symbol);

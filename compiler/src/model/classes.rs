@@ -1,10 +1,13 @@
 //! Kinds and objects, and their members. An object is a class with one entity.
 
+use std::cmp::Reverse;
+use std::iter::successors;
+
 use advc_syntax::Span;
 use advc_syntax::ast::{Declaration, DeclarationKind, Modifier};
 use advc_vm::image::{EntityId, Value};
 
-use super::{ClassId, FunctionId, MemberId, Model, Origin, Scope, Symbol, Ty, VerbId};
+use super::{ClassId, FunctionId, Inherited, MemberId, Model, Origin, Scope, Ty, VerbId};
 
 pub struct Class<'a> {
     pub origin: Origin<'a>,
@@ -14,7 +17,8 @@ pub struct Class<'a> {
     pub owner: Option<ClassId>,
     /// Its kind is unknown, so nothing is said about its members.
     pub broken: bool,
-    pub has_members: bool,
+    /// The values that it gives itself, in order of member.
+    pub settings: Vec<(MemberId, Setting)>,
     /// Its own block, then those that extend it.
     pub blocks: Vec<Block<'a>>,
     pub first: EntityId,
@@ -54,6 +58,10 @@ pub struct Member<'a> {
     pub slot: u32,
     /// Its starting values, or for code the functions that give it.
     pub given: Vec<Given>,
+    /// The values that kinds give it.
+    pub defaults: Inherited<Value>,
+    /// The member of the same name, from another scope, that its class has too.
+    pub namesake: Option<MemberId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,9 +105,27 @@ impl Class<'_> {
     pub fn value(&self) -> Value {
         self.first as Value
     }
+
+    /// Its own setting of a member, not a kind's.
+    pub fn setting(&self, member: MemberId) -> Option<&Setting> {
+        self.setting_index(member).ok().map(|index| &self.settings[index].1)
+    }
+
+    pub fn setting_mut(&mut self, member: MemberId) -> Option<&mut Setting> {
+        self.setting_index(member).ok().map(|index| &mut self.settings[index].1)
+    }
+
+    fn setting_index(&self, member: MemberId) -> Result<usize, usize> {
+        self.settings.binary_search_by_key(&member, |(member, _)| *member)
+    }
 }
 
-impl Member<'_> {
+impl<'a> Member<'a> {
+    pub fn new(origin: Origin<'a>, class: ClassId, ty: Ty, kind: MemberKind) -> Self {
+        let (given, defaults) = Default::default();
+        Member { origin, class, ty, kind, slot: 0, given, defaults, namesake: None }
+    }
+
     pub fn is_exported(&self) -> bool {
         self.origin.declaration.has(Modifier::Export)
     }
@@ -121,7 +147,7 @@ impl<'a> Model<'a> {
 
     /// A class, then its kinds, nearest first.
     pub fn lineage(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
-        std::iter::successors(Some(class), |class| self.classes[*class].parent)
+        successors(Some(class), |class| self.classes[*class].parent)
     }
 
     /// A class, then all that derive from it.
@@ -156,44 +182,45 @@ impl<'a> Model<'a> {
 
     /// The member that code in `from` means: its own scope's first, then the nearest.
     pub fn member(&self, class: ClassId, name: &'a str, from: Scope) -> Option<MemberId> {
-        let mut best = None;
-        for class in self.lineage(class).filter(|class| self.classes[*class].has_members) {
-            for binding in self.member_names.all((class, name)) {
-                let (Symbol::Member(member), Some(preference)) =
-                    (binding.symbol, binding.preference(from))
-                else {
-                    continue;
-                };
-                if binding.scope == from {
-                    return Some(member);
-                } else if best.is_none_or(|(_, so_far)| preference > so_far) {
-                    best = Some((member, preference));
-                }
-            }
-        }
-        best.map(|(member, _)| member)
+        let nearest = self.member_names.get(name)?.get(&self.classes[class]);
+        let namesakes = successors(nearest, |member| self.members[*member].namesake);
+        let seen = namesakes.filter_map(|it| Some((self.members[it].origin.preference(from)?, it)));
+        seen.min_by_key(|(preference, _)| Reverse(*preference)).map(|(_, member)| member)
     }
 
-    /// Every member of a class that code in `from` can see.
+    /// Every member that code in `from` can see.
+    pub fn visible_members(&self, from: Scope) -> impl Iterator<Item = &Member<'a>> {
+        let named = self.named_members.iter().map(|member| &self.members[*member]);
+        named.filter(move |member| member.origin.preference(from).is_some())
+    }
+
+    /// Those that a class has.
     pub fn members_of(&self, class: ClassId, from: Scope) -> impl Iterator<Item = &Member<'a>> {
-        self.member_names.visible(from).filter_map(move |((owner, _), symbol)| match symbol {
-            Symbol::Member(member) if self.derives(class, owner) => Some(&self.members[member]),
-            _ => None,
-        })
+        self.visible_members(from).filter(move |member| self.derives(class, member.class))
     }
 
     /// What a class starts with for a member, by its own setting or a kind's.
     pub fn initial(&self, member: MemberId, class: ClassId) -> Option<Value> {
-        self.lineage(class)
-            .find_map(|class| self.settings.get(&(member, class)))
-            .map(|set| set.value)
+        let class = &self.classes[class];
+        class
+            .setting(member)
+            .map(|own| own.value)
+            .or_else(|| self.members[member].defaults.get(class))
     }
 
     /// Gives a member its value for a class, and returns the setting that this replaces.
-    pub fn set(&mut self, member: MemberId, class: ClassId, setting: Setting) -> Option<Setting> {
-        let Class { first, count, depth, .. } = self.classes[class];
-        self.members[member].given.push(Given { first, count, depth, value: setting.value });
-        self.settings.insert((member, class), setting)
+    pub fn set(&mut self, id: MemberId, class: ClassId, setting: Setting) -> Option<Setting> {
+        let (member, class) = (&mut self.members[id], &mut self.classes[class]);
+        let Class { first, count, depth, .. } = *class;
+        member.given.push(Given { first, count, depth, value: setting.value });
+        if class.is_kind() {
+            member.defaults.give(class, setting.value);
+        }
+        match class.setting_index(id) {
+            Ok(index) => return Some(std::mem::replace(&mut class.settings[index].1, setting)),
+            Err(index) => class.settings.insert(index, (id, setting)),
+        }
+        None
     }
 
     /// Gives a member a value that the author did not write as such.

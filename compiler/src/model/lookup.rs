@@ -304,8 +304,8 @@ impl<'a> Model<'a> {
         if let Some(cure) = self.cure_for("property", name.text) {
             return unknown.help(cure);
         }
-        let namesakes = self.member_names.visible(from).filter(|((_, text), _)| *text == name.text);
-        let others = namesakes.map(|((other, _), _)| other);
+        let namesakes = self.visible_members(from).filter(|it| it.origin.name.text == name.text);
+        let others = namesakes.map(|other| other.class);
         if let Some(other) = others.filter(|other| self.common_kind(class, *other).is_some()).min()
         {
             let has_it = self.classes[other].origin.name.text;

@@ -3,6 +3,7 @@
 mod classes;
 mod core;
 mod functions;
+mod inherited;
 mod lookup;
 mod names;
 mod rules;
@@ -13,7 +14,7 @@ mod verbs;
 
 pub use self::slips::plain_text;
 
-use advc_syntax::ast::{Declaration, Expr, Name};
+use advc_syntax::ast::{Declaration, Expr, Modifier, Name};
 use advc_syntax::{Diagnostic, Severity, Sources, Span};
 use advc_vm::image::{Image, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,6 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::classes::*;
 pub use self::core::Core;
 pub use self::functions::*;
+pub use self::inherited::Inherited;
 pub use self::names::*;
 pub use self::rules::*;
 pub use self::types::*;
@@ -83,6 +85,13 @@ pub struct Origin<'a> {
     pub declaration: &'a Declaration<'a>,
 }
 
+impl Origin<'_> {
+    /// How strongly code in `from` prefers what was declared here, if it can see it at all.
+    pub fn preference(&self, from: Scope) -> Option<u8> {
+        self.scope.preference(from, || self.declaration.has(Modifier::Private))
+    }
+}
+
 pub struct Enum<'a> {
     pub origin: Origin<'a>,
     pub cases: &'a [Name<'a>],
@@ -127,14 +136,15 @@ pub struct Model<'a> {
     pub names: Names<&'a str>,
     pub verb_names: Names<&'a str>,
     pub keywords: Names<&'a str>,
-    pub member_names: Names<(ClassId, &'a str)>,
+    pub member_names: FxHashMap<&'a str, Inherited<MemberId>>,
+    /// The members that have been given their names, in that order.
+    pub named_members: Vec<MemberId>,
     pub core: Core,
 
     pub classes: Vec<Class<'a>>,
     /// Every class, each before those derived from it.
     pub class_order: Vec<ClassId>,
     pub members: Vec<Member<'a>>,
-    pub settings: FxHashMap<(MemberId, ClassId), Setting>,
     pub globals: Vec<Global<'a>>,
     pub enums: Vec<Enum<'a>>,
     pub records: Vec<Record<'a>>,
@@ -176,12 +186,12 @@ impl<'a> Model<'a> {
             names: Names::default(),
             verb_names: Names::default(),
             keywords: Names::default(),
-            member_names: Names::default(),
+            member_names: Default::default(),
+            named_members: Vec::new(),
             core: Core::default(),
             classes: Vec::new(),
             class_order: Vec::new(),
             members: Vec::new(),
-            settings: Default::default(),
             globals: Vec::new(),
             enums: Vec::new(),
             records: Vec::new(),
@@ -273,6 +283,10 @@ impl<'a> Model<'a> {
             "" => name.to_owned(),
             module => [module, ".", name].concat(),
         }
+    }
+
+    pub fn member_symbols(&self) -> impl Iterator<Item = Symbol> {
+        self.named_members.iter().copied().map(Symbol::Member)
     }
 
     pub fn origin(&self, symbol: Symbol) -> Origin<'a> {

@@ -23,6 +23,13 @@ impl Scope {
             _ => 1,
         }
     }
+
+    pub(super) fn preference(self, from: Scope, is_private: impl Fn() -> bool) -> Option<u8> {
+        if self == from {
+            return Some(u8::MAX);
+        }
+        (self.standing() <= from.standing() && !is_private()).then(|| self.standing())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,10 +56,7 @@ pub struct Binding {
 impl Binding {
     /// How strongly code in `from` prefers this, if it can see it at all.
     pub fn preference(&self, from: Scope) -> Option<u8> {
-        if self.scope == from {
-            return Some(u8::MAX);
-        }
-        (!self.private && self.scope.standing() <= from.standing()).then(|| self.scope.standing())
+        self.scope.preference(from, || self.private)
     }
 }
 
@@ -68,6 +72,11 @@ impl<K> Default for Names<K> {
 }
 
 impl<K: Copy + Eq + Hash> Names<K> {
+    pub fn reserve(&mut self, more: usize) {
+        self.first.reserve(more);
+        self.bindings.reserve(more);
+    }
+
     /// Binds a name, or returns what the scope has bound it to already.
     pub fn bind(
         &mut self,

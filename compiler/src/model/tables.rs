@@ -33,6 +33,12 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// Makes room for about as many strings as a story of so many declarations has.
+    pub fn reserve_strings(&mut self, declarations: usize) {
+        self.tables.strings.reserve(declarations);
+        self.image.strings.text.reserve(self.sources.files().iter().map(|it| it.text.len()).sum());
+    }
+
     /// A string in the image. Long ones are prose, which is not worth comparing.
     pub fn string(&mut self, text: impl Into<Cow<'a, str>>) -> StringId {
         let text = text.into();

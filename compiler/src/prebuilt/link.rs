@@ -1,8 +1,9 @@
 //! Relocates the library's stored functions into a story's image.
 
-use advc_vm::image::{NONE, Op, Operand, Type, TypeId, Value};
+use advc_vm::image::{NONE, Type, TypeId, Value};
 use rustc_hash::FxHashMap;
 
+use super::patches::Reference;
 use super::{Slotted, Stored, StoredMember, fingerprint};
 use crate::body::Compiled;
 use crate::effects::Callee;
@@ -12,6 +13,7 @@ use crate::model::*;
 #[derive(Default)]
 pub struct Linker<'a> {
     stored: Stored<'a>,
+    references: Vec<Option<u32>>,
     strings: Vec<Option<u32>>,
     types: Vec<TypeId>,
     constants: FxHashMap<Value, Value>,
@@ -25,7 +27,13 @@ pub struct Linker<'a> {
 
 impl<'a> Linker<'a> {
     pub(super) fn new(stored: Stored<'a>) -> Self {
-        Linker { strings: vec![None; stored.string_ends.len()], stored, ..Linker::default() }
+        let references = vec![None; stored.patches.references.len()];
+        Linker {
+            references,
+            strings: vec![None; stored.string_ends.len()],
+            stored,
+            ..Linker::default()
+        }
     }
 
     /// Finds the library's parts in the story's model.
@@ -90,17 +98,16 @@ impl<'a> Linker<'a> {
 
     /// A function's code, unless it has to be compiled.
     pub fn take(&mut self, model: &mut Model<'a>, function: FunctionId) -> Option<Compiled> {
-        let index = self
-            .stored
-            .functions
-            .binary_search_by_key(&fingerprint(model, function)?, |(key, _)| *key)
-            .ok()?;
-        let mut compiled = Some(std::mem::take(&mut self.stored.functions[index].1))
-            .filter(|it| !it.code.is_empty())?;
-        let result = model.shape(model.functions[function].result);
-        let result = self.types.iter().position(|ty| *ty == result)? as TypeId;
-        for op in &mut compiled.code {
-            *op = self.op(model, *op, &compiled.registers, result)?;
+        let (stored, fingerprint) = (&mut self.stored.functions, fingerprint(model, function)?);
+        let index = stored.binary_search_by_key(&fingerprint, |it| it.fingerprint).ok()?;
+        let mut compiled = stored[index].compiled.take()?;
+        for row in stored[index].patches.clone() {
+            let patch = self.stored.patches.all[row];
+            let row = patch.reference as usize;
+            if self.references[row].is_none() {
+                self.references[row] = self.relocate(model, self.stored.patches.references[row]);
+            }
+            compiled.code[patch.at as usize].set(patch.place, self.references[row]?);
         }
         compiled.registers.iter_mut().for_each(|ty| *ty = self.types[*ty as usize]);
         for callee in compiled
@@ -117,59 +124,23 @@ impl<'a> Linker<'a> {
         Some(compiled)
     }
 
-    fn op(
-        &mut self,
-        model: &mut Model<'a>,
-        op: Op,
-        registers: &[TypeId],
-        result: TypeId,
-    ) -> Option<Op> {
-        let literal_type = match op {
-            Op::Const(reg, _)
-            | Op::JumpIfEqualSmall(reg, ..)
-            | Op::JumpIfDifferentSmall(reg, ..) => Some(registers[usize::from(reg)]),
-            Op::ReturnConst(_) => Some(result),
-            _ => None,
-        };
-        let mut is_whole = true;
-        let relocated = op.map_operands(|operand| {
-            let relocated = self.operand(model, operand, literal_type);
-            is_whole &= relocated.is_some();
-            relocated.unwrap_or(operand)
-        });
-        is_whole.then_some(relocated)
-    }
-
-    #[inline(always)]
-    fn operand(
-        &mut self,
-        model: &mut Model<'a>,
-        operand: Operand,
-        literal_type: Option<TypeId>,
-    ) -> Option<Operand> {
-        Some(match (operand, literal_type) {
-            (Operand::Literal(value), Some(ty)) => Operand::Literal(self.value(model, value, ty)?),
-            (Operand::Small(small), Some(ty))
-                if matches!(self.stored.types[ty as usize], Type::Entity(_)) =>
-            {
-                Operand::Small(self.value(model, small.into(), ty)?.try_into().ok()?)
+    fn relocate(&mut self, model: &mut Model<'a>, reference: Reference) -> Option<u32> {
+        Some(match reference {
+            Reference::Literal(value, ty) => self.value(model, value, ty)? as u32,
+            Reference::SmallEntity(old) => {
+                i16::try_from(*self.entities.get(&old.into())?).ok()? as u32
             }
-            (Operand::String(old), _) => Operand::String(self.string(model, old)),
-            (Operand::Type(old), _) => Operand::Type(self.types[old as usize]),
-            (Operand::Kind(old), _) => {
-                Operand::Kind(model.kind_index(self.stored.kinds[usize::from(old)]))
+            Reference::String(old) => self.string(model, old),
+            Reference::Type(old) => self.types[old as usize],
+            Reference::Kind(old) => model.kind_index(self.stored.kinds[usize::from(old)]).into(),
+            Reference::Flag(old) => *self.flags.get(&old.into())?,
+            Reference::Property(old) => *self.properties.get(&old)?,
+            Reference::Method(old) => *self.methods.get(&old)?,
+            Reference::Function(old) => self.functions[old as usize]?.0,
+            Reference::Native(old) => model.native(self.text(self.stored.natives[old as usize])),
+            Reference::Site(old) => {
+                model.site(self.text(self.stored.sites[old as usize]).to_owned())
             }
-            (Operand::Flag(old), _) => Operand::Flag(*self.flags.get(&old.into())? as u16),
-            (Operand::Property(old), _) => Operand::Property(*self.properties.get(&old)?),
-            (Operand::Method(old), _) => Operand::Method(*self.methods.get(&old)?),
-            (Operand::Function(old), _) => Operand::Function(self.functions[old as usize]?.0),
-            (Operand::Native(old), _) => {
-                Operand::Native(model.native(self.text(self.stored.natives[old as usize])))
-            }
-            (Operand::Site(old), _) => {
-                Operand::Site(model.site(self.text(self.stored.sites[old as usize]).to_owned()))
-            }
-            _ => operand,
         })
     }
 

@@ -5,9 +5,11 @@
 //! only then decoded. Either way the result behaves as if the whole library had been compiled from source.
 
 mod link;
+mod patches;
 mod store;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use advc_syntax::ast::{self, DeclarationKind};
@@ -16,6 +18,7 @@ use advc_vm::image::{Constant, Type, TypeId, Value};
 use serde::{Deserialize, Serialize};
 
 pub use self::link::Linker;
+use self::patches::Patches;
 pub use self::store::prebuild;
 use crate::body::Compiled;
 use crate::model::*;
@@ -59,8 +62,17 @@ struct Stored<'s> {
     function_names: Vec<u32>,
     verb_slots: Vec<usize>,
 
-    /// By fingerprint, in order.
-    functions: Vec<(u64, Compiled)>,
+    /// In order of fingerprint.
+    functions: Vec<StoredFunction>,
+    patches: Patches,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredFunction {
+    fingerprint: u64,
+    /// It is there until it has been linked.
+    compiled: Option<Compiled>,
+    patches: Range<usize>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

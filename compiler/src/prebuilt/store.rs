@@ -3,7 +3,7 @@
 use advc_syntax::ast::{self, Body, Declaration, DeclarationKind, ExprKind, Storage};
 use advc_syntax::{Diagnostic, Sources, stored};
 
-use super::{Package, Stored, StoredMember, fingerprint, open};
+use super::{Package, Patches, Stored, StoredFunction, StoredMember, fingerprint, open};
 use crate::effects::Effects;
 use crate::model::{ClassId, FunctionId, Model, Scope};
 use crate::{Options, read_trees};
@@ -35,15 +35,18 @@ pub fn prebuild(sources: &mut Sources) -> Result<(Vec<Bytes>, Bytes), Vec<Diagno
             model.records[record].fields.clone().iter().map(|field| model.shape(field.ty)).collect()
         })
         .collect();
-    let mut functions = Vec::new();
+    let (mut functions, mut patches) = (Vec::new(), Patches::default());
     for (id, mut compiled) in
         FunctionId::all(&model.functions).zip(std::mem::take(&mut model.compiled))
     {
         compiled.trusted.retain(|callee| !model.effects.of(*callee).has(Effects::CHANGES));
         compiled.uses.retain(|used| used.callee.is_some() || used.effects != Effects::NONE);
-        functions.extend(fingerprint(&model, id).map(|fingerprint| (fingerprint, compiled)));
+        let Some(fingerprint) = fingerprint(&model, id) else { continue };
+        let result = model.shape(model.functions[id].result);
+        let patches = patches.add(&compiled, result, &model.image.types);
+        functions.push(StoredFunction { fingerprint, compiled: Some(compiled), patches });
     }
-    functions.sort_by_key(|(fingerprint, _)| *fingerprint);
+    functions.sort_by_key(|function| function.fingerprint);
 
     let is_object = |class: &&ClassId| {
         !model.classes[**class].is_kind() && model.classes[**class].origin.scope == Scope::LIBRARY
@@ -78,6 +81,7 @@ pub fn prebuild(sources: &mut Sources) -> Result<(Vec<Bytes>, Bytes), Vec<Diagno
             .collect(),
         verb_slots: model.verbs.iter().map(|verb| verb.slots.len()).collect(),
         functions,
+        patches,
     };
     let bodies = bodies.iter().map(|(start, bytes)| (*start, bytes.as_slice())).collect();
     Ok((trees, stored::encode(&Package { bodies, functions: &stored::encode(&code) })))

@@ -22,6 +22,7 @@ pub type Callee = usize;
 pub struct Code {
     pub program: Arc<Program>,
     pub natives: Vec<Native>,
+    ops: Vec<Op>,
     /// For each instruction, whether the author wrote it.
     authored: Vec<bool>,
     /// For each callee, the functions that call it.
@@ -53,6 +54,7 @@ impl Code {
         let natives = image.natives.iter().filter_map(|&name| Native::named(program.string(name)));
         let mut code = Code {
             natives: natives.collect(),
+            ops: image.code.iter().map(|instruction| instruction.op()).collect(),
             authored: vec![false; image.code.len()],
             callers: vec![Vec::new(); image.functions.len() + image.methods.len()],
             methods: vec![Vec::new(); image.functions.len()],
@@ -113,7 +115,7 @@ impl Code {
     }
 
     pub fn op(&self, at: usize) -> Op {
-        self.image().code[at]
+        self.ops[at]
     }
 
     pub fn touch(&self, at: usize) -> Option<Touch> {
@@ -170,7 +172,7 @@ impl Code {
             }
             _ => return None,
         };
-        let arguments = match image.code.get(at + 1) {
+        let arguments = match self.ops.get(at + 1) {
             Some(&Op::Arguments(c, d, e, f, g, h, i)) => [a, b, c, d, e, f, g, h, i],
             _ => [a, b, 0, 0, 0, 0, 0, 0, 0],
         };

@@ -1,6 +1,6 @@
 //! An image as a file. `docs/formats.md` describes the layout.
 
-use std::io::Read;
+use std::io::{self, Read, Write};
 
 use super::rows::{self, Reader};
 use super::{About, Column, Image};
@@ -45,16 +45,28 @@ macro_rules! each_table {
 
 impl Image {
     pub fn encode(&self) -> Vec<u8> {
+        let mut file = Vec::new();
+        self.write(&mut file).expect("a vector takes any image");
+        file
+    }
+
+    /// Writes its file a piece at a time, so that it is never in memory twice.
+    pub fn write(&self, file: &mut dyn Write) -> io::Result<()> {
         let (about, small) = (container::to_bytes(&self.about), container::to_bytes(self));
         let marker = self.about.babel_marker();
         let parts = [&about, marker.as_bytes(), self.strings.text.as_bytes(), &small];
-        let mut length: usize = parts.iter().map(|part| rows::COUNT_BYTES + part.len()).sum();
-        each_table!(self, table => length += rows::size_of(table), &);
-        FORMAT.seal(|file| {
-            file.reserve_exact(length);
-            parts.iter().for_each(|part| rows::write_bytes(part, file));
-            each_table!(self, table => rows::write(table, file), &);
-        })
+        let body = |sink: rows::Sink| {
+            parts.iter().try_for_each(|part| rows::write_bytes(part, sink))?;
+            each_table!(self, table => rows::write(table, sink)?, &);
+            io::Result::Ok(())
+        };
+        let mut checksum = crc32fast::Hasher::new();
+        body(&mut |bytes| {
+            checksum.update(bytes);
+            Ok(())
+        })?;
+        file.write_all(&FORMAT.header(checksum.finalize()))?;
+        body(&mut |bytes| file.write_all(bytes))
     }
 
     /// The image in a file of this length, unverified.

@@ -2,6 +2,7 @@
 
 mod file;
 mod grammar;
+mod instruction;
 mod op;
 mod rows;
 mod uses;
@@ -10,6 +11,7 @@ use std::ops::Range;
 
 pub use file::FORMAT_VERSION;
 pub use grammar::*;
+pub use instruction::{Instruction, Place};
 pub use op::*;
 use serde::{Deserialize, Serialize};
 pub use uses::Use;
@@ -66,7 +68,7 @@ pub struct Image {
     #[serde(skip)]
     pub registers: Vec<TypeId>,
     #[serde(skip)]
-    pub code: Vec<Op>,
+    pub code: Vec<Instruction>,
     pub files: Vec<StringId>,
     /// In order of `start`.
     #[serde(skip)]

@@ -2,9 +2,7 @@
 //!
 //! An instruction reads all its operands before it writes `dst`, so they may be the same register.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Effect, Value};
+use super::{Effect, Instruction, Place, Value};
 
 pub type Reg = u8;
 
@@ -68,7 +66,9 @@ macro_rules! instructions {
         #[allow(non_upper_case_globals)]
         mod code { $(pub const $name: u8 = super::Position::$name as u8;)* }
 
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        pub(super) const OP_COUNT: u8 = [$(code::$name),*].len() as u8;
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[repr(u8)]
         pub enum Op { $($(#[$doc])* $name($(carrier::$role),*),)* }
 
@@ -78,6 +78,7 @@ macro_rules! instructions {
             }
 
             /// The effect of the instruction itself, apart from anything that it calls.
+            #[inline(always)]
             pub fn effect(self) -> Effect {
                 match self { $(Op::$name(..) => Effect::$effect,)* }
             }
@@ -99,28 +100,18 @@ macro_rules! instructions {
                 None
             }
 
-            /// Its code in the lowest byte, and above that each operand at its own width.
+            /// Passes each operand to `visit`, with where it lies in the packed instruction.
             #[inline]
             #[allow(unused_assignments, unused_mut, unused_variables)]
-            pub(super) fn to_bits(self) -> u64 {
+            pub fn for_each_place(self, mut visit: impl FnMut(Operand, Place)) {
                 match self {
                     $(Op::$name($($operand),*) => {
-                        let (mut bits, mut used) = (u64::from(code::$name), u8::BITS);
+                        let mut place = Place::CODE;
                         $(
-                            bits |= ($operand as u64 & u64::MAX >> (u64::BITS - carrier::$role::BITS)) << used;
-                            used += carrier::$role::BITS;
+                            place = place.next(carrier::$role::BITS);
+                            visit(Operand::$role($operand), place);
                         )*
-                        bits
                     })*
-                }
-            }
-
-            #[inline]
-            #[allow(unused_assignments)]
-            pub(super) fn from_bits(mut bits: u64) -> Option<Op> {
-                match take!(bits, u8) {
-                    $(code::$name => Some(Op::$name($(take!(bits, carrier::$role)),*)),)*
-                    _ => None,
                 }
             }
 
@@ -132,6 +123,35 @@ macro_rules! instructions {
                         Operand::$role(changed) => changed,
                         _ => $operand,
                     }),*),)*
+                }
+            }
+        }
+
+        impl From<Op> for Instruction {
+            #[inline]
+            #[allow(unused_assignments, unused_mut, unused_variables)]
+            fn from(op: Op) -> Instruction {
+                match op {
+                    $(Op::$name($($operand),*) => {
+                        let (mut packed, mut place) = (Instruction(code::$name.into()), Place::CODE);
+                        $(
+                            place = place.next(carrier::$role::BITS);
+                            packed.set(place, $operand as u32);
+                        )*
+                        packed
+                    })*
+                }
+            }
+        }
+
+        impl Instruction {
+            #[inline]
+            #[allow(unused_assignments)]
+            pub fn op(self) -> Op {
+                let mut bits = self.0;
+                match take!(bits, u8) {
+                    $(code::$name => Op::$name($(take!(bits, carrier::$role)),*),)*
+                    _ => unreachable!("an instruction is made only with a known code"),
                 }
             }
         }

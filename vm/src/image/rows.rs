@@ -4,12 +4,12 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use crc32fast::Hasher;
 
-use super::{Constant, Effect, Entity, Function, Line, Op, Value};
+use super::{Constant, Effect, Entity, Function, Instruction, Line, Value};
 use crate::LoadError;
 use crate::container::{Format, HEADER_BYTES};
 
 /// Each part starts with a count of its rows or bytes.
-pub const COUNT_BYTES: usize = 4;
+const COUNT_BYTES: usize = 4;
 /// Fresh memory costs more than reading does, so the buffer is small.
 const BUFFER_BYTES: usize = 16 << 10;
 
@@ -44,16 +44,15 @@ plain_row!(Constant, 2, ty, end => Constant { ty, end });
 plain_row!(Entity, 2, name, owner => Entity { name, owner });
 plain_row!(Line, 3, start, file, line => Line { start, file, line });
 
-impl Row<2> for Op {
+impl Row<2> for Instruction {
     #[inline]
     fn pack(self) -> [u32; 2] {
-        let bits = self.to_bits();
-        [bits as u32, (bits >> 32) as u32]
+        [self.0 as u32, (self.0 >> 32) as u32]
     }
 
     #[inline]
-    fn unpack([low, high]: [u32; 2]) -> Option<Op> {
-        Op::from_bits(u64::from(high) << 32 | u64::from(low))
+    fn unpack([low, high]: [u32; 2]) -> Option<Instruction> {
+        Instruction::from_bits(u64::from(high) << 32 | u64::from(low))
     }
 }
 
@@ -77,19 +76,22 @@ pub fn size_of<const WORDS: usize>(table: &[impl Row<WORDS>]) -> usize {
     COUNT_BYTES + table.len() * WORDS * 4
 }
 
-pub fn write<const WORDS: usize>(table: &[impl Row<WORDS>], file: &mut Vec<u8>) {
-    file.extend((table.len() as u32).to_le_bytes());
-    let start = file.len();
-    file.resize(start + table.len() * WORDS * 4, 0);
-    let (words, _) = file[start..].as_chunks_mut::<4>();
-    for (place, row) in words.as_chunks_mut().0.iter_mut().zip(table) {
-        *place = row.pack().map(u32::to_le_bytes);
-    }
+/// Takes a file's bytes, in order.
+pub type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> io::Result<()>;
+
+pub fn write<const WORDS: usize>(table: &[impl Row<WORDS>], sink: Sink) -> io::Result<()> {
+    sink(&(table.len() as u32).to_le_bytes())?;
+    let mut packed = Vec::new();
+    table.chunks(BUFFER_BYTES / (WORDS * 4)).try_for_each(|rows| {
+        packed.clear();
+        packed.extend(rows.iter().map(|row| row.pack().map(u32::to_le_bytes)));
+        sink(packed.as_flattened().as_flattened())
+    })
 }
 
-pub fn write_bytes(bytes: &[u8], file: &mut Vec<u8>) {
-    file.extend((bytes.len() as u32).to_le_bytes());
-    file.extend_from_slice(bytes);
+pub fn write_bytes(bytes: &[u8], sink: Sink) -> io::Result<()> {
+    sink(&(bytes.len() as u32).to_le_bytes())?;
+    sink(bytes)
 }
 
 /// Adds up all that is read through it.
@@ -146,9 +148,15 @@ impl<'a> Reader<'a> {
     }
 
     pub fn bytes(&mut self) -> Result<Vec<u8>, LoadError> {
-        let mut bytes = vec![0; self.count(1)?];
+        let count = self.count(1)?;
+        let mut bytes = Vec::with_capacity(count);
         // Each piece is added up while it is still in the cache.
-        bytes.chunks_mut(16 * BUFFER_BYTES).try_for_each(|piece| self.file.read_exact(piece))?;
+        while let start = bytes.len()
+            && start < count
+        {
+            bytes.resize(count.min(start + 16 * BUFFER_BYTES), 0);
+            self.file.read_exact(&mut bytes[start..])?;
+        }
         Ok(bytes)
     }
 

@@ -190,6 +190,25 @@ pub(super) fn run<O: Observer>(
                 }
             };
         }
+        // Runs a step and then the next in that way, again and again if the two are the whole of a loop.
+        macro_rules! repeating {
+            ($first:block $name:ident $($field:ident)*) => {{
+                let second = pc;
+                loop {
+                    $first
+                    let Some(&Step::$name { $($field),* }) = steps.get(second) else { break };
+                    if O::SEES_ALL {
+                        break;
+                    }
+                    pc += 1;
+                    step!($name $($field)*);
+                    if pc + 1 != second {
+                        continue 'run;
+                    }
+                    pc = second;
+                }
+            }};
+        }
         // The steps that can follow another in that way.
         macro_rules! step {
             (AddIfLess $dst:ident $a:ident $b:ident $less:ident $more:ident $when:ident $by:ident) => {{
@@ -258,13 +277,12 @@ pub(super) fn run<O: Observer>(
             Step::SetFlag { value, thing, flag } => state
                 .store
                 .set_flag(or_fault!(program.layout.flag(r!(thing), flag)), r!(value) != 0),
-            Step::Increase { old, new, entity, property, amount } => {
+            Step::Increase { old, new, entity, property, amount } => repeating!({
                 let cell = property!(entity, property);
                 r!(old) = state.store.get(cell);
                 r!(new) = number!(r!(old).checked_add(amount));
                 state.store.set(cell, r!(new));
-                then!(NextOfKind entity first end by);
-            }
+            } NextOfKind entity first end by),
             Step::GetContext { dst, context, ref test } => load!(dst, context!(context), test),
             Step::GetContextField { dst, field, context, ref test } => {
                 load!(dst, field!(context!(context), field), test)
@@ -371,28 +389,25 @@ pub(super) fn run<O: Observer>(
                 load!(dst, *or_fault!(items.get(index as u32 as usize), out_of_range()), test);
                 then!(NextNumber counter last by);
             }
-            Step::SetElement { list, index, value } => {
+            Step::SetElement { list, index, value } => repeating!({
                 let items = state.store.heap.fresh(r!(list));
-                match items.and_then(|items| items.get_mut(r!(index) as u32 as usize)) {
-                    Some(element) => {
-                        *element = r!(value);
-                        then!(AddIfLess dst a b less more when by);
-                    }
-                    None => {
-                        std::hint::cold_path();
-                        slowly!(state.edit_list(r!(list), r!(index), 1, &[r!(value)]), |changed| {
-                            r!(list) = changed
-                        })
-                    }
-                }
-            }
-            Step::Push { list, value } => match state.store.heap.fresh(r!(list)) {
-                Some(items) if items.len() < items.capacity() => {
-                    items.push(r!(value));
-                    then!(NextNumber counter last by);
-                }
-                _ => slowly!(state.push(r!(list), &[r!(value)]), |longer| r!(list) = longer),
-            },
+                let Some(element) = items.and_then(|it| it.get_mut(r!(index) as u32 as usize)) else {
+                    std::hint::cold_path();
+                    slowly!(state.edit_list(r!(list), r!(index), 1, &[r!(value)]), |changed| {
+                        r!(list) = changed
+                    });
+                    continue 'run;
+                };
+                *element = r!(value);
+            } AddIfLess dst a b less more when by),
+            Step::Push { list, value } => repeating!({
+                let items = state.store.heap.fresh(r!(list));
+                let Some(items) = items.filter(|items| items.len() < items.capacity()) else {
+                    slowly!(state.push(r!(list), &[r!(value)]), |longer| r!(list) = longer);
+                    continue 'run;
+                };
+                items.push(r!(value));
+            } NextNumber counter last by),
             Step::InitField { record, field, value } => {
                 let fields = or_fault!(state.store.heap.fresh(r!(record)));
                 *or_fault!(fields.get_mut(usize::from(field))) = r!(value);

@@ -41,7 +41,7 @@ impl Program {
             {
                 writeln!(out, "  // {}:{}", excerpt(self.file_name(line)), line.line)?;
             }
-            let op = self.image.code[instruction];
+            let op = self.image.code[instruction].op();
             let mut operands = Vec::new();
             op.for_each_operand(|operand| operands.push(self.operand(operand, at)));
             writeln!(

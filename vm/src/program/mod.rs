@@ -56,7 +56,13 @@ impl Program {
     }
 
     pub fn verify(mut image: Image) -> Result<Program, LoadError> {
-        let Findings { shapes, natives } = verify(&mut image).map_err(LoadError::Invalid)?;
+        let Findings { shapes, natives, map_counts } =
+            verify(&image).map_err(LoadError::Invalid)?;
+        for at in map_counts {
+            if let Op::Count(dst, map) = image.code[at].op() {
+                image.code[at] = Op::CountKeys(dst, map).into();
+            }
+        }
         Ok(Program {
             dispatch: Dispatch::new(&image),
             layout: Layout::new(&image),
@@ -64,6 +70,11 @@ impl Program {
             natives,
             image,
         })
+    }
+
+    /// Verifies an image that is not to be run.
+    pub fn check(image: &Image) -> Result<(), LoadError> {
+        verify(image).map(drop).map_err(LoadError::Invalid)
     }
 
     pub fn image(&self) -> &Image {

@@ -112,8 +112,8 @@ impl Comparison<'_> {
         // Only what the old code could change can be in a save.
         let (mut flags, mut globals, mut properties) =
             (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
-        for &op in &old.image.code {
-            match op {
+        for instruction in &old.image.code {
+            match instruction.op() {
                 Op::SetFlag(_, _, id) => _ = flags.insert(usize::from(id)),
                 Op::SetGlobal(_, id) => _ = globals.insert(id as usize),
                 Op::SetProperty(_, _, id) => _ = properties.insert(id as usize),

@@ -56,7 +56,7 @@ impl Inliner<'_> {
     fn copy(&mut self, copy: &Instance) {
         let image = &self.program.image;
         let span = image.code_span(copy.function);
-        let code = &image.code[span.clone()];
+        let code: Vec<Op> = image.code[span.clone()].iter().map(|it| it.op()).collect();
         let count = image.functions[copy.function as usize].parameters;
         let top = copy.base + image.register_types(copy.function).len();
         self.registers = self.registers.max(top);
@@ -141,7 +141,7 @@ impl Inliner<'_> {
 
         // A parameter that the function leaves alone needs no register of its own.
         let mut is_changed = [false; REGISTERS];
-        for register in code.iter().flat_map(|&op| self.changes(op)).flatten() {
+        for register in code.iter().flat_map(|it| self.changes(it.op())).flatten() {
             is_changed[usize::from(register)] = true;
         }
         let mut parameters = op.arguments(rest);

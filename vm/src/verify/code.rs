@@ -3,12 +3,12 @@
 use std::fmt::Debug;
 
 use super::{Checked, Verifier, ensure, row};
-use crate::image::{Effect, FunctionId, Op, Operand, Reg, Type, TypeId};
+use crate::image::{Effect, FunctionId, Instruction, Op, Operand, Reg, Type, TypeId};
 use crate::native::Shape;
 
 struct Body<'a> {
     verifier: &'a Verifier<'a>,
-    code: &'a [Op],
+    code: &'a [Instruction],
     /// Here and below, a shape is given as the first type that has it.
     registers: &'a [TypeId],
     result: Option<TypeId>,
@@ -33,13 +33,14 @@ impl Verifier<'_> {
                 effect: function.effect,
             };
             self.named(function.name, || {
-                for (at, &op) in code.iter().enumerate() {
-                    body.instruction(at, op).map_err(|problem| format!("at {at}, {op:?}: {problem}"))?;
+                for (at, instruction) in code.iter().enumerate() {
+                    let op = instruction.op();
+                    body.instruction(at, op).map_err(|problem| format!("at {at}, {instruction:?}: {problem}"))?;
                     if matches!(op, Op::Count(_, it) if matches!(body.shape_of(it), Some(Type::Map(..)))) {
                         map_counts.push(span.start + at);
                     }
                 }
-                ensure!(code.last().is_some_and(|last| last.stops()), "it runs off its end");
+                ensure!(code.last().is_some_and(|last| last.op().stops()), "it runs off its end");
                 Ok(())
             })
             .map_err(|problem| format!("function {id}: {problem}"))?;
@@ -57,7 +58,7 @@ impl Body<'_> {
             |operand| self.operand_fits(at, operand)
         };
         match op.find_unfit(fits) {
-            Some(operand) => Err(format!("{operand:?} is out of range or of another type")),
+            Some(operand) => Err(unfit(operand)),
             None => self.relations(at, op),
         }
     }
@@ -260,9 +261,11 @@ impl Body<'_> {
 
     #[inline(always)]
     fn arguments(&self, at: usize, [a, b]: [Reg; 2], count: usize) -> Checked<[Reg; 9]> {
-        match self.code.get(at + 1) {
-            _ if count <= 2 => Ok([a, b, 0, 0, 0, 0, 0, 0, 0]),
-            Some(&Op::Arguments(c, d, e, f, g, h, i)) => Ok([a, b, c, d, e, f, g, h, i]),
+        if count <= 2 {
+            return Ok([a, b, 0, 0, 0, 0, 0, 0, 0]);
+        }
+        match self.code.get(at + 1).map(|next| next.op()) {
+            Some(Op::Arguments(c, d, e, f, g, h, i)) => Ok([a, b, c, d, e, f, g, h, i]),
             _ => Err("its `Arguments` are missing".into()),
         }
     }
@@ -277,4 +280,9 @@ impl Body<'_> {
         let result = self.verifier.image.functions[function as usize].result;
         result.map_or(Ok(()), |ty| self.holds(dst, ty))
     }
+}
+
+#[cold]
+fn unfit(operand: Operand) -> String {
+    format!("{operand:?} is out of range or of another type")
 }

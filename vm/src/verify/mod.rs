@@ -4,7 +4,7 @@ mod code;
 mod tables;
 mod types;
 
-use crate::image::{Image, Op, StringId, Type, TypeId};
+use crate::image::{Image, StringId, Type, TypeId};
 use crate::markup::excerpt;
 use crate::native::Native;
 
@@ -25,6 +25,8 @@ pub(crate) struct Findings {
     /// Each type with its kinds and optionality erased. Equal shapes are equal values.
     pub shapes: Vec<Type>,
     pub natives: Vec<Native>,
+    /// Where each `Count` of a map is.
+    pub map_counts: Vec<usize>,
 }
 
 struct Verifier<'a> {
@@ -35,7 +37,7 @@ struct Verifier<'a> {
     natives: Vec<Native>,
 }
 
-pub(crate) fn verify(image: &mut Image) -> Checked<Findings> {
+pub(crate) fn verify(image: &Image) -> Checked<Findings> {
     let mut verifier =
         Verifier { image, shapes: Vec::new(), firsts: Vec::new(), natives: Vec::new() };
     verifier.strings()?;
@@ -43,12 +45,7 @@ pub(crate) fn verify(image: &mut Image) -> Checked<Findings> {
     verifier.tables()?;
     let map_counts = verifier.code()?;
     let Verifier { shapes, natives, .. } = verifier;
-    for at in map_counts {
-        if let Op::Count(dst, map) = image.code[at] {
-            image.code[at] = Op::CountKeys(dst, map);
-        }
-    }
-    Ok(Findings { shapes, natives })
+    Ok(Findings { shapes, natives, map_counts })
 }
 
 #[inline]
