@@ -13,6 +13,7 @@ use crate::problem::{Problem, Result};
 use crate::report::{self, Format, Place, Record};
 use crate::story::{self, Story};
 use crate::text::{counted, printable};
+use crate::threads::on_deep_stack;
 use crate::web;
 
 const WRITE_BYTES: usize = 256 << 10;
@@ -97,7 +98,7 @@ pub struct Build {
 impl Build {
     pub fn run(mut self) -> Result {
         self.checked.story.for_page = self.web;
-        story::on_deep_stack(|| self.build())
+        on_deep_stack(|| self.build())
     }
 
     fn build(&self) -> Result {

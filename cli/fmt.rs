@@ -9,8 +9,9 @@ use similar::TextDiff;
 use crate::files::{self, Keep};
 use crate::problem::{Problem, Result};
 use crate::report::{self, Format};
-use crate::story::{Loaded, Story, on_deep_stack};
+use crate::story::{Loaded, Story};
 use crate::text::{counted, printable};
+use crate::threads::on_deep_stack;
 
 /// After this long, the diff of a huge file settles for a coarser answer.
 const PATIENCE: Duration = Duration::from_secs(1);

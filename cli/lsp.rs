@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::files::{self, Keep};
 use crate::problem::{Problem, Result};
-use crate::story::on_deep_stack;
 use crate::text;
+use crate::threads::on_deep_stack;
 
 #[derive(clap::Args)]
 pub struct Lsp {

@@ -5,10 +5,10 @@ mod doc;
 mod files;
 mod fmt;
 mod inspect;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod linux;
 mod lsp;
 mod map;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod memory;
 mod messages;
 mod new;
 mod play;
@@ -19,6 +19,7 @@ mod solve;
 mod story;
 mod test;
 mod text;
+mod threads;
 mod web;
 
 use std::io::{self, Write};
@@ -41,6 +42,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Start a playable story, with an IFID, a test and a CI workflow
     New(new::New),

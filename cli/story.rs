@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread;
 
 use advc_compiler::analysis::{Analysis, analyse};
 use advc_compiler::{Compilation, Input, Options, Prebuilt};
@@ -15,13 +14,9 @@ use crate::files::{self, Found};
 use crate::problem::{Problem, Result};
 use crate::report::{self, Format};
 use crate::text::{self, SAVE_AS_UTF8};
+use crate::threads::on_deep_stack;
 
 const ENCODING: Code = Code { id: "E0001", title: "unreadable encoding" };
-
-/// The passes recurse as deep as the source nests, and Windows gives the main thread only 1 MiB.
-const COMPILER_STACK: usize = 256 << 20;
-/// More would cost a small story more to start than they save a large one.
-const COMPILER_THREADS: usize = 4;
 
 /// Where a story and its library are.
 #[derive(Clone, clap::Args)]
@@ -167,18 +162,6 @@ fn analysed((mut loaded, parsed): (Loaded, Prebuilt<'static>)) -> Result<(Loaded
     let errors = report::errors(&loaded, found, Format::Human);
     Format::Human.emit(&errors)?;
     if errors.is_empty() { Ok((loaded, analysis)) } else { Err(Problem::REPORTED) }
-}
-
-/// Runs work that parses or compiles.
-pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    if rayon::current_thread_index().is_some() {
-        return work();
-    }
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(COMPILER_THREADS);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(COMPILER_STACK);
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    let pool = crate::memory::with_huge_heaps(pool);
-    pool.build().map_err(Problem::unusable)?.install(work)
 }
 
 pub fn load_image(path: &Path) -> Result<Program> {

@@ -107,12 +107,10 @@ fn read_trees<'s>(
     sources: &'s Sources,
     stored: &[&'s [u8]],
 ) -> (Vec<ast::File<'s>>, Vec<Diagnostic>) {
-    let read = |(index, file)| match stored.get(index) {
-        Some(&bytes) => (advc_syntax::stored::decode(bytes), Vec::new()),
-        None => advc_syntax::parse(file),
-    };
-    let (trees, mistakes): (_, Vec<Vec<Diagnostic>>) =
-        sources.files().par_iter().enumerate().map(read).unzip();
+    let parse = || sources.files()[stored.len()..].par_iter().map(advc_syntax::parse).unzip();
+    let decode = || stored.par_iter().map(|bytes| advc_syntax::stored::decode(bytes)).collect();
+    let ((parsed, mistakes), mut trees): ((Vec<_>, Vec<_>), Vec<_>) = rayon::join(parse, decode);
+    trees.extend(parsed);
     (trees, mistakes.into_iter().flatten().collect())
 }
 

@@ -23,12 +23,13 @@ impl<'a> Model<'a> {
     pub(super) fn check_handler_names(&mut self, verb: VerbId) {
         let Origin { name, scope, .. } = self.origin(Symbol::Verb(verb));
         let stem = pascal_case(name.text);
-        for form in Form::ALL
-            .into_iter()
-            .filter(|form| self.verbs[verb].has_form(*form))
-            .collect::<Vec<_>>()
-        {
-            let rest = [&stem, form.suffix()].concat();
+        let mut rest = String::new();
+        for form in Form::ALL {
+            if !self.verbs[verb].has_form(form) {
+                continue;
+            }
+            rest.clone_from(&stem);
+            rest.push_str(form.suffix());
             if BUILT_IN_TRIGGERS.iter().any(|(built_in, _)| *built_in == rest) {
                 let message = format!(
                     "A verb called `{}` would have the handler `on{rest}`, which is built in.",

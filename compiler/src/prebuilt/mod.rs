@@ -32,12 +32,13 @@ pub struct Prebuilt<'s> {
     pub code: &'s [u8],
 }
 
-/// The two parts of the stored code.
+/// The parts of the stored code.
 #[derive(Default, Serialize, Deserialize)]
 struct Package<'s> {
-    /// The bodies that were cut from the trees, by where they start, in order.
-    #[serde(borrow)]
-    bodies: Vec<(u32, &'s [u8])>,
+    /// The bodies that were cut from the trees, end to end.
+    bodies: &'s [u8],
+    /// Where each starts in the source and among those bytes, in order.
+    body_starts: Vec<(u32, u32)>,
     /// A [`Stored`], which is decoded while the declarations are being read.
     functions: &'s [u8],
 }
@@ -112,25 +113,27 @@ impl StoredMember {
 }
 
 /// The bodies that were cut from the library's trees.
-pub struct Bodies<'a>(Vec<(u32, &'a [u8], OnceLock<ast::Body<'a>>)>);
+pub struct Bodies<'a> {
+    bytes: &'a [u8],
+    starts: Vec<(u32, u32)>,
+    decoded: Vec<OnceLock<Box<ast::Body<'a>>>>,
+}
 
 impl<'a> Bodies<'a> {
     /// The body that `code` stands in for, or else `code` itself.
     pub fn whole(&'a self, code: Code<'a>) -> Code<'a> {
-        let Ok(index) = self.0.binary_search_by_key(&code.span().start, |(start, ..)| *start)
-        else {
-            return code;
-        };
-        let (_, bytes, body) = &self.0[index];
-        body.get_or_init(|| stored::decode(bytes)).into()
+        let found = self.starts.binary_search_by_key(&code.span().start, |(start, _)| *start);
+        let Ok(index) = found else { return code };
+        let decode = || stored::decode(&self.bytes[self.starts[index].1 as usize..]);
+        (&**self.decoded[index].get_or_init(decode)).into()
     }
 }
 
 /// The library's bodies, and the work of making its linker.
 pub fn open<'a>(code: &'a [u8]) -> (Bodies<'a>, impl FnOnce() -> Linker<'a> + Send) {
-    let Package { bodies, functions } = decode_or_default(code);
-    let bodies = bodies.into_iter().map(|(start, bytes)| (start, bytes, OnceLock::new())).collect();
-    (Bodies(bodies), move || Linker::new(decode_or_default(functions)))
+    let Package { bodies: bytes, body_starts: starts, functions } = decode_or_default(code);
+    let bodies = Bodies { bytes, decoded: vec![OnceLock::new(); starts.len()], starts };
+    (bodies, move || Linker::new(decode_or_default(functions)))
 }
 
 fn decode_or_default<'a, T: Default + Deserialize<'a>>(bytes: &'a [u8]) -> T {

@@ -18,7 +18,7 @@ pub fn prebuild(sources: &mut Sources) -> Result<(Vec<Bytes>, Bytes), Vec<Diagno
     let library_files = sources.files().len();
     sources.add("least.adv", LEAST_STORY);
     let (files, mistakes) = read_trees(sources, &[]);
-    let mut bodies = Vec::new();
+    let mut bodies = CutBodies::default();
     let trees = files[..library_files].iter().cloned().map(|mut file| {
         cut_bodies(&mut file.declarations, false, &mut bodies);
         stored::encode(&file)
@@ -83,12 +83,18 @@ pub fn prebuild(sources: &mut Sources) -> Result<(Vec<Bytes>, Bytes), Vec<Diagno
         functions,
         patches,
     };
-    let bodies = bodies.iter().map(|(start, bytes)| (*start, bytes.as_slice())).collect();
-    Ok((trees, stored::encode(&Package { bodies, functions: &stored::encode(&code) })))
+    let (CutBodies { bytes, starts }, functions) = (bodies, &stored::encode(&code));
+    Ok((trees, stored::encode(&Package { bodies: &bytes, body_starts: starts, functions })))
+}
+
+#[derive(Default)]
+struct CutBodies {
+    bytes: Bytes,
+    starts: Vec<(u32, u32)>,
 }
 
 /// Empties each body that only code generation reads, and keeps it apart.
-fn cut_bodies(declarations: &mut [Declaration], in_verb: bool, bodies: &mut Vec<(u32, Vec<u8>)>) {
+fn cut_bodies(declarations: &mut [Declaration], in_verb: bool, bodies: &mut CutBodies) {
     for declaration in declarations {
         let body = match &mut declaration.kind {
             DeclarationKind::Function(function) => function.body.as_mut(),
@@ -106,7 +112,8 @@ fn cut_bodies(declarations: &mut [Declaration], in_verb: bool, bodies: &mut Vec<
             }
         };
         let Some(body) = body else { continue };
-        bodies.push((body.span().start, stored::encode(&*body)));
+        bodies.starts.push((body.span().start, bodies.bytes.len() as u32));
+        bodies.bytes.extend(stored::encode(&*body));
         match body {
             Body::Block(block) => block.statements.clear(),
             Body::Value(value) => value.kind = ExprKind::Error,

@@ -25,7 +25,7 @@ fn with_body<'t, 's, H: 't>(
 ) -> DeclarationRule<'t, 's> {
     let wanted = "`{` or a text";
     let follows = |next: &Token| next.opens(Bracket::Quote) || next.kind == TokenKind::Newline;
-    let body = parts.block.clone().map(Body::Block).or(text_body(parts)).boxed();
+    let body = parts.block().map(Body::Block).or(text_body(parts)).boxed();
     heading(head, wanted, follows)
         .then(need(wanted, body))
         .map(move |(head, body)| head.map_or(DeclarationKind::Error(None), |head| make(head, body)))
@@ -78,11 +78,8 @@ pub fn phase<'t, 's>(parts: &Parts<'t, 's>) -> DeclarationRule<'t, 's> {
     let phase = one_from(&[("try", Try), ("on", On), ("report", Report), ("otherwise", Otherwise)]);
     let on_next_line =
         peek(|ahead| ahead[0].kind == TokenKind::Newline).ignore_then(text_body(parts));
-    let body = choice((
-        parts.block.clone().map(Body::Block),
-        on_next_line,
-        parts.expr.clone().map(Body::Value),
-    ));
+    let body =
+        choice((parts.block().map(Body::Block), on_next_line, parts.expr.clone().map(Body::Value)));
     phase.then(body).map(|(phase, body)| DeclarationKind::Phase(phase, Box::new(body))).boxed()
 }
 

@@ -1,5 +1,6 @@
 //! Lines of declarations: what stands before each, which rule reads it, and what is kept of a bad one.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use chumsky::prelude::*;
@@ -21,9 +22,15 @@ pub type DeclarationRule<'t, 's> = Rule<'t, 's, DeclarationKind<'s>>;
 pub struct Parts<'t, 's> {
     pub expr: ExprRule<'t, 's>,
     pub text: ExprRule<'t, 's>,
-    pub block: Rule<'t, 's, Block<'s>>,
+    block: OnceCell<Rule<'t, 's, Block<'s>>>,
     /// Declarations in braces, or none.
     pub members: Rule<'t, 's, Vec<Declaration<'s>>>,
+}
+
+impl<'t, 's> Parts<'t, 's> {
+    pub fn block(&self) -> Rule<'t, 's, Block<'s>> {
+        self.block.get_or_init(|| statements::block(&self.expr)).clone()
+    }
 }
 
 const MODIFIERS: &[(&str, Modifier)] = &[
@@ -41,8 +48,8 @@ pub fn declarations<'t, 's>() -> Rule<'t, 's, Vec<Declaration<'s>>> {
         let members = within(Bracket::Curly, inner.boxed()).or_not();
         let members = members.map(Option::unwrap_or_default).boxed();
         let expr = expression();
-        let (text, block) = (templates::text(&expr), statements::block(&expr));
-        lines(declaration(&Parts { expr, text, block, members }), Parting::Lines, salvage)
+        let (text, block) = (templates::text(&expr), OnceCell::new());
+        lines(declaration(Parts { expr, text, block, members }), Parting::Lines, salvage)
     })
     .boxed()
 }
@@ -79,8 +86,9 @@ fn rule_for<'t, 's>(form: Form, parts: &Parts<'t, 's>) -> DeclarationRule<'t, 's
     }
 }
 
-fn declaration<'t, 's>(parts: &Parts<'t, 's>) -> Rule<'t, 's, Declaration<'s>> {
-    let rules: Vec<_> = Form::ALL.iter().map(|&form| rule_for(form, parts)).collect();
+fn declaration<'t, 's>(parts: Parts<'t, 's>) -> Rule<'t, 's, Declaration<'s>> {
+    // Making every rule would take longer than reading a short file does.
+    let rules = [const { OnceCell::new() }; Form::ALL.len()];
     let allowance = allowance();
     steps(move |input| {
         let docs = {
@@ -100,7 +108,8 @@ fn declaration<'t, 's>(parts: &Parts<'t, 's>) -> Rule<'t, 's, Declaration<'s>> {
         let (keyword, tokens) = (position(input), ahead(input));
         let form = form_at(keyword, input.state())?;
         input.state().example = form.example();
-        let kind = match attempt(input, &rules[form as usize])? {
+        let rule = rules[form as usize].get_or_init(|| rule_for(form, &parts));
+        let kind = match attempt(input, rule)? {
             DeclarationKind::Error(_) => DeclarationKind::Error(declared_name(tokens)),
             kind => kind,
         };

@@ -103,7 +103,7 @@ fn optional_parameters<'t, 's>(parts: &Parts<'t, 's>) -> Rule<'t, 's, Vec<Parame
 /// `= value`, or a block.
 fn definition<'t, 's>(parts: &Parts<'t, 's>) -> Rule<'t, 's, Body<'s>> {
     let value = token("=").ignore_then(parts.expr.clone()).map(Body::Value);
-    value.or(parts.block.clone().map(Body::Block)).boxed()
+    value.or(parts.block().map(Body::Block)).boxed()
 }
 
 pub fn variable<'t, 's>(parts: &Parts<'t, 's>) -> DeclarationRule<'t, 's> {

@@ -145,7 +145,7 @@ macro_rules! instructions {
         }
 
         impl Instruction {
-            #[inline]
+            #[inline(always)]
             #[allow(unused_assignments)]
             pub fn op(self) -> Op {
                 let mut bits = self.0;

@@ -1,7 +1,7 @@
-//! Asks Linux for huge pages where memory is about to be filled.
+//! Saves the time that Linux and glibc would take from each run. The other systems need none of this to work.
 //!
-//! Being handed memory 4 KiB at a time takes a quarter of a build, and half of loading a large story.
-//! All here is advice: where it is not taken, only time is lost.
+//! Being handed memory 4 KiB at a time takes a quarter of a build, so memory that is about to be filled is
+//! asked for in huge pages. That is only advice: where it is not taken, only time is lost.
 
 #![allow(unsafe_code, reason = "the benchmark's build and start rows earn it")]
 
@@ -9,6 +9,10 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::hint::black_box;
 
 use rayon::ThreadPoolBuilder;
+
+// With the unwinder linked in, there is one shared library fewer to load.
+#[link(name = "gcc_eh", kind = "static", modifiers = "-bundle")]
+unsafe extern "C" {}
 
 const HUGE_PAGE: usize = 2 << 20;
 /// Nearly all of the 64 MiB that glibc sets aside for each thread.
