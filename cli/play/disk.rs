@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use advc_vm::game::Failure;
-use advc_vm::{Program, save};
+use advc_vm::{Program, SaveError, save};
 
 use super::recorder::Recorder;
 use crate::files::{self, Keep};
@@ -35,8 +35,13 @@ fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     if fs::metadata(path)?.is_file() { files::read(path) } else { Ok(Vec::new()) }
 }
 
-fn are_of_different_stories(old: &[u8], new: &[u8]) -> bool {
-    matches!((save::describe(old), save::describe(new)), (Ok(old), Ok(new)) if !old.is_same_story(&new))
+/// Why a save must not take the place of an old one. Nothing is lost with one that is damaged.
+fn objection(old: &[u8], new: &[u8]) -> Option<&'static str> {
+    match (save::describe(old), save::describe(new)) {
+        (Ok(old), Ok(new)) if !old.is_same_story(&new) => Some("belongs to another story"),
+        (Err(SaveError::Version(_)), _) => Some("was saved by a later version of advc"),
+        _ => None,
+    }
 }
 
 impl Host for Disk {
@@ -44,11 +49,8 @@ impl Host for Disk {
         let path = save_path(name, &self.story.name());
         match read_file(&path) {
             Ok(old) if !save::is_save(&old) => return Err((Failure::NotASave, String::new())),
-            Ok(old) if are_of_different_stories(&old, &bytes) => {
-                return Err((
-                    Failure::Io,
-                    format!("{} belongs to another story", files::shown(&path)),
-                ));
+            Ok(old) if let Some(objection) = objection(&old, &bytes) => {
+                return Err((Failure::Io, format!("{} {objection}", files::shown(&path))));
             }
             Err(error) if error.kind() != ErrorKind::NotFound => return Err(refusal(error)),
             _ => files::replace(&path, &bytes, Keep::Durable).map_err(refusal)?,

@@ -56,6 +56,17 @@ fn restore_lists_this_storys_saves() {
 }
 
 #[test]
+fn a_save_from_a_later_advc_is_not_overwritten() {
+    let project = Project::story(STORY);
+    project.play(&["save slot"]).succeeded();
+    let mut later = project.read("slot.advs");
+    later[8] += 1;
+    project.write("slot.advs", &later);
+    project.play(&["save slot"]).succeeded().says("a later version of advc");
+    assert_eq!(project.read("slot.advs"), later);
+}
+
+#[test]
 fn another_storys_save_is_not_overwritten() {
     let project = Project::story(STORY).with(".other/story.adv", STORY.replace("Bell", "Clock"));
     project.play(&["peal", "save slot"]).succeeded();
