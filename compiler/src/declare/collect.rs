@@ -50,7 +50,12 @@ pub fn collect<'a>(model: &mut Model<'a>, files: &'a [ast::File<'a>]) -> Collect
     model.reserve_strings(declarations);
     model.names.reserve(declarations);
     model.classes.reserve(declarations);
-    let mut collector = Collector { model, scope: Scope::LIBRARY, found: Collected::default() };
+    let mut collector = Collector {
+        model,
+        scope: Scope::LIBRARY,
+        found: Collected::default(),
+        clashes: Vec::new(),
+    };
     for (index, file) in files.iter().enumerate() {
         collector.scope = match file.module {
             _ if index < collector.model.library_files => Scope::LIBRARY,
@@ -59,6 +64,7 @@ pub fn collect<'a>(model: &mut Model<'a>, files: &'a [ast::File<'a>]) -> Collect
         };
         file.declarations.iter().for_each(|declaration| collector.top_level(declaration));
     }
+    collector.report_clashes();
     collector.found
 }
 
@@ -66,6 +72,8 @@ struct Collector<'m, 'a> {
     model: &'m mut Model<'a>,
     scope: Scope,
     found: Collected<'a>,
+    /// Each pair of declarations of one name.
+    clashes: Vec<(Origin<'a>, Origin<'a>)>,
 }
 
 impl<'a> Collector<'_, 'a> {
@@ -149,7 +157,18 @@ impl<'a> Collector<'_, 'a> {
             origin.declaration.has(Modifier::Private),
             symbol,
         );
-        self.model.check_bound(bound, origin.name);
+        self.clashes.extend(bound.err().map(|first| (self.model.origin(first), origin)));
+    }
+
+    /// A line such as `start hall` reads as an object. Its unknown keyword is the one mistake to report.
+    fn report_clashes(&mut self) {
+        for (first, second) in std::mem::take(&mut self.clashes) {
+            if self.model.has_unknown_keyword(first) || self.model.has_unknown_keyword(second) {
+                self.model.broken.insert(second.name.text);
+            } else {
+                self.model.report_twice(second.name, first.name);
+            }
+        }
     }
 
     fn class(&mut self, origin: Origin<'a>, sort: Sort, members: &'a [Declaration<'a>]) -> ClassId {

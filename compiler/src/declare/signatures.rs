@@ -171,8 +171,11 @@ impl<'a> Model<'a> {
 
     /// `name(a: Int, b: Text)`
     pub fn show_signature(&self, name: &str, parameters: &[Parameter]) -> String {
-        let shown =
-            parameters.iter().map(|it| format!("{}: {}", it.name.text, self.type_name(it.ty)));
+        let shown = parameters.iter().map(|it| {
+            let default =
+                it.default.map(|(value, _)| format!(" = {}", self.sources.text(value.span)));
+            format!("{}: {}{}", it.name.text, self.type_name(it.ty), default.unwrap_or_default())
+        });
         format!("{name}({})", shown.collect::<Vec<_>>().join(", "))
     }
 

@@ -4,7 +4,7 @@ use advc_syntax::Span;
 use advc_syntax::ast::{ExprKind, Pattern, PatternPart};
 use rustc_hash::FxHashMap;
 
-use super::Linter;
+use super::{Linter, lowercase};
 use crate::codes;
 use crate::effects::Demand;
 use crate::model::*;
@@ -20,6 +20,7 @@ impl<'a> Linter<'_, 'a> {
                 .for_each(|barrier| self.barrier(barrier, outermost[barrier.owner.0 as usize]));
         }
         self.commands_and_syntax();
+        self.divided_patterns();
         self.tests();
     }
 
@@ -147,6 +148,30 @@ impl<'a> Linter<'_, 'a> {
                 help,
                 Some(other),
             );
+        }
+    }
+
+    /// Reports each word of a pattern at which a player's line would be cut into two commands.
+    fn divided_patterns(&mut self) {
+        let model = self.model;
+        let Some(ExprKind::List(dividers)) = model.library_constant("thenWords").map(|it| &it.kind)
+        else {
+            return;
+        };
+        let divides =
+            |word: &str| dividers.iter().filter_map(plain_text).any(|it| it == lowercase(word));
+        let lines = VerbId::all(&model.verbs).flat_map(|verb| model.syntax_lines(verb));
+        let lines = lines.filter(|(_, scope)| *scope != Scope::LIBRARY).map(|(line, _)| line);
+        let commands = model.rules.commands.iter().flat_map(|command| &command.written.patterns);
+        for part in lines.chain(commands).flat_map(|pattern| &pattern.parts) {
+            let PatternPart::Words { choices, .. } = part else { continue };
+            for word in choices.iter().filter(|word| divides(word.text)) {
+                let message = format!(
+                    "Typing \"{}\" starts a new command, so this never matches.",
+                    word.text
+                );
+                self.never_applies(word.span, message, "Word it another way.", None);
+            }
         }
     }
 

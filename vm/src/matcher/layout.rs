@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use super::Parse;
-use super::grammar::{Part, Slot, Sort};
+use super::dictionary::job;
+use super::grammar::{Part, Slot, Sort, Words};
 use super::problem::Halt;
 use super::token::Span;
 use crate::image::{Origin, StringId};
@@ -94,6 +95,11 @@ impl Parse<'_> {
         let next = self.tokens.get(at).copied();
         if next.is_some_and(|token| self.grammar.choices(words).contains(&token.word)) {
             self.lay(rest, at + 1, Layout { literals: layout.literals + 1, ..layout }, leeway)?;
+        } else if at > 0
+            && !words.optional
+            && self.grammar.line(layout.line).origin == Origin::Command
+        {
+            self.lay_past_article(words, parts, at, layout, leeway)?;
         }
         if words.optional {
             return self.lay(rest, at, layout, leeway);
@@ -117,6 +123,33 @@ impl Parse<'_> {
             self.lay_slot(&rest[1..], at, Layout { supplied, ..layout }, leeway)?;
         }
         Ok(())
+    }
+
+    /// A command's words often name a thing, so an article among them may be added, changed or left out.
+    /// Such a layout counts as less literal, so that one with the very words comes first.
+    fn lay_past_article(
+        &mut self,
+        words: &Words,
+        parts: &[Part],
+        at: usize,
+        layout: Layout,
+        leeway: Leeway,
+    ) -> Result<(), Halt> {
+        let layout = Layout { literals: layout.literals.saturating_sub(1), ..layout };
+        let is_article =
+            |word| self.dictionary.get(word).is_some_and(|it| it.jobs & job::ARTICLE != 0);
+        let choices = self.grammar.choices(words);
+        if choices.iter().copied().all(is_article) && matches!(parts.get(1), Some(Part::Words(_))) {
+            return self.lay(&parts[1..], at, layout, leeway);
+        }
+        match self.tokens.get(at..) {
+            Some([article, next, ..])
+                if article.is(job::ARTICLE) && choices.contains(&next.word) =>
+            {
+                self.lay(parts, at + 1, layout, leeway)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn lay_slot(
