@@ -38,7 +38,7 @@ const STYLES: &str = page_files!("text.css" "layout.css" "controls.css");
 const SCRIPTS: &str = page_files!(
     "autosave.js" "bytes.js" "clicks.js" "dom.js" "gestures.js" "grid.js" "labels.js" "log.js"
     "machine.js" "map.js" "mentions.js" "menu.js" "panels.js" "play.js" "prompt.js" "saves.js"
-    "session.js" "settings.js" "shelf.js" "unpack.js" "main.js"
+    "session.js" "settings.js" "shelf.js" "main.js"
 );
 
 /// The only code that is not compressed.

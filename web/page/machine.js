@@ -22,12 +22,12 @@ export class Machine {
   }
 
   /**
-   * @param {Uint8Array<ArrayBuffer>} module
+   * @param {WebAssembly.Module} module
    * @param {Uint8Array} image
    * @param {number} seed
    */
   static async load(module, image, seed) {
-    const machine = new Machine((await WebAssembly.instantiate(module)).instance);
+    const machine = new Machine(await WebAssembly.instantiate(module));
     try {
       machine.#send({ load: { seed } }, image);
     } catch (cause) {

@@ -1,4 +1,4 @@
-// Unpacks the story and the VM from the page, and starts.
+// Starts the story that the loader has unpacked.
 import { byId, element } from "./dom.js";
 import { label, reasonFor, translate } from "./labels.js";
 import { Machine } from "./machine.js";
@@ -6,7 +6,6 @@ import { Play } from "./play.js";
 import { Session } from "./session.js";
 import { offerSettings } from "./settings.js";
 import { Shelf } from "./shelf.js";
-import { readStory, unpack } from "./unpack.js";
 
 /** The seed that the address gives as `#seed=1`, or else any. */
 function chooseSeed() {
@@ -15,13 +14,12 @@ function chooseSeed() {
 }
 
 async function main() {
-  const story = readStory();
+  const { story, module, image } = window.unpacked;
   document.head.append(element("style", {}, [story.styleSheet]));
   const shelf = new Shelf(story.identity);
   offerSettings(shelf);
   const seed = chooseSeed();
-  const [module, image] = await Promise.all([unpack(story.module), unpack(story.image)]);
-  const machine = await Machine.load(module, image, seed);
+  const machine = await Machine.load(await module, await image, seed);
   const setup = machine.ask("pageSetup");
   translate(setup.labels);
   new Play(new Session(machine, shelf, story.name, seed), setup, story.files).begin();

@@ -79,3 +79,8 @@ interface Mention { start: number; end: number; sight?: Sight; exit?: WayOut; fi
 interface Slot { name: string; place: string; time: number; save: string }
 /** All that a reload needs. */
 interface Kept { save: string; transcript: string; recent: Turn[]; typed: string[] }
+
+interface Window {
+  /** What the loader hands to the page's code. */
+  unpacked: { story: Story; module: Promise<WebAssembly.Module>; image: Promise<Uint8Array> };
+}

@@ -49,7 +49,7 @@ impl<'a> Linker<'a> {
             .zip(&self.stored.verb_slots)
             .any(|(verb, count)| verb.slots.len() != *count);
         if has_new_slots || model.globals.iter().any(is_replaced) {
-            return self.stored.functions.clear();
+            return self.stored.rows.clear();
         }
         for ty in &self.stored.types {
             let inner = |ty: TypeId| self.types[ty as usize];
@@ -98,10 +98,10 @@ impl<'a> Linker<'a> {
 
     /// A function's code, unless it has to be compiled.
     pub fn take(&mut self, model: &mut Model<'a>, function: FunctionId) -> Option<Compiled> {
-        let (stored, fingerprint) = (&mut self.stored.functions, fingerprint(model, function)?);
-        let index = stored.binary_search_by_key(&fingerprint, |it| it.fingerprint).ok()?;
-        let mut compiled = stored[index].compiled.take()?;
-        for row in stored[index].patches.clone() {
+        let row = *self.stored.rows.get(&fingerprint(model, function)?)?;
+        let stored = &mut self.stored.functions[row as usize];
+        let mut compiled = stored.compiled.take()?;
+        for row in stored.patches.clone() {
             let patch = self.stored.patches.all[row];
             let row = patch.reference as usize;
             if self.references[row].is_none() {

@@ -15,6 +15,7 @@ use std::sync::OnceLock;
 use advc_syntax::ast::{self, DeclarationKind};
 use advc_syntax::stored;
 use advc_vm::image::{Constant, Type, TypeId, Value};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::link::Linker;
@@ -63,14 +64,14 @@ struct Stored<'s> {
     function_names: Vec<u32>,
     verb_slots: Vec<usize>,
 
-    /// In order of fingerprint.
+    /// The row of `functions` for each fingerprint.
+    rows: FxHashMap<u64, u32>,
     functions: Vec<StoredFunction>,
     patches: Patches,
 }
 
 #[derive(Serialize, Deserialize)]
 struct StoredFunction {
-    fingerprint: u64,
     /// It is there until it has been linked.
     compiled: Option<Compiled>,
     patches: Range<usize>,

@@ -2,6 +2,7 @@
 
 use advc_syntax::ast::{self, Body, Declaration, DeclarationKind, ExprKind, Storage};
 use advc_syntax::{Diagnostic, Sources, stored};
+use rustc_hash::FxHashMap;
 
 use super::{Package, Patches, Stored, StoredFunction, StoredMember, fingerprint, open};
 use crate::effects::Effects;
@@ -35,7 +36,8 @@ pub fn prebuild(sources: &mut Sources) -> Result<(Vec<Bytes>, Bytes), Vec<Diagno
             model.records[record].fields.clone().iter().map(|field| model.shape(field.ty)).collect()
         })
         .collect();
-    let (mut functions, mut patches) = (Vec::new(), Patches::default());
+    let (mut functions, mut rows) = (Vec::new(), FxHashMap::default());
+    let mut patches = Patches::default();
     for (id, mut compiled) in
         FunctionId::all(&model.functions).zip(std::mem::take(&mut model.compiled))
     {
@@ -44,9 +46,9 @@ pub fn prebuild(sources: &mut Sources) -> Result<(Vec<Bytes>, Bytes), Vec<Diagno
         let Some(fingerprint) = fingerprint(&model, id) else { continue };
         let result = model.shape(model.functions[id].result);
         let patches = patches.add(&compiled, result, &model.image.types);
-        functions.push(StoredFunction { fingerprint, compiled: Some(compiled), patches });
+        rows.insert(fingerprint, functions.len() as u32);
+        functions.push(StoredFunction { compiled: Some(compiled), patches });
     }
-    functions.sort_by_key(|function| function.fingerprint);
 
     let is_object = |class: &&ClassId| {
         !model.classes[**class].is_kind() && model.classes[**class].origin.scope == Scope::LIBRARY
@@ -80,6 +82,7 @@ pub fn prebuild(sources: &mut Sources) -> Result<(Vec<Bytes>, Bytes), Vec<Diagno
             .map(|function| function.origin.name.span.start)
             .collect(),
         verb_slots: model.verbs.iter().map(|verb| verb.slots.len()).collect(),
+        rows,
         functions,
         patches,
     };
