@@ -31,6 +31,8 @@ pub enum Query {
         actor: Value,
         things: [Value; 3],
     },
+    /// Whether the sieve passes one deed. It is kept by itself, so that a few that read much do not spoil the rest.
+    Passes(Deed),
     /// One form, with every value.
     Deed(Deed),
     Move(Arc<Move>),
@@ -82,12 +84,18 @@ impl Model<'_> {
             }
             &Query::Verbs { actor, things } => return Ok(self.try_verbs(actor, things)),
             &Query::Sifted { actor, things } => {
-                answer.apart = self.deeds(actor, things);
-                let (story, player) = (self.lens.story, self.player());
-                answer.apart.retain(|&deed| {
-                    story.repertoire.could_act(deed, player)
-                        && self.sift(story.sieves.sift_move, deed)
-                });
+                let (repertoire, player) = (&self.lens.story.repertoire, self.player());
+                for deed in self.deeds(actor, things) {
+                    if repertoire.could_act(deed, player) {
+                        answer.apart.extend(&self.answer(Query::Passes(deed))?.apart);
+                    }
+                }
+                return Ok(answer);
+            }
+            &Query::Passes(deed) => {
+                answer
+                    .apart
+                    .extend(self.sift(self.lens.story.sieves.sift_move, deed).then_some(deed));
                 return Ok(answer);
             }
         };
