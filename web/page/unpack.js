@@ -19,7 +19,23 @@ export async function unpack({ length, digits }) {
   }
   const inflater = new DecompressionStream("gzip");
   const writer = inflater.writable.getWriter();
-  const inflated = new Response(inflater.readable).arrayBuffer();
-  const [bytes] = await Promise.all([inflated, writer.write(new Uint8Array(words.buffer, 0, length)), writer.close()]);
-  return new Uint8Array(bytes);
+  // A gzip file ends with the size of what it holds.
+  const bytes = new Uint8Array(words.getUint32(length - 4, true));
+  await Promise.all([fill(bytes, inflater.readable), writer.write(new Uint8Array(words.buffer, 0, length)), writer.close()]);
+  return bytes;
+}
+
+/**
+ * A `Response` could do this, but it takes its time: a tenth of the page's start.
+ * @param {Uint8Array} bytes
+ * @param {ReadableStream<Uint8Array>} stream
+ */
+async function fill(bytes, stream) {
+  const reader = stream.getReader();
+  for (let at = 0; ; ) {
+    const { value } = await reader.read();
+    if (!value) return;
+    bytes.set(value, at);
+    at += value.length;
+  }
 }

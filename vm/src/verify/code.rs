@@ -17,6 +17,7 @@ struct Body<'a> {
 
 impl Verifier<'_> {
     /// Checks all the code, and finds each `Count` that is of a map.
+    #[inline(never)]
     pub(super) fn code(&self) -> Checked<Vec<usize>> {
         let image = self.image;
         let (mut registers, mut map_counts) = (Vec::new(), Vec::new());

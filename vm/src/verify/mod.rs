@@ -1,4 +1,6 @@
 //! Checks every index, jump, register, type and effect of an image, once, before anything runs.
+//!
+//! Each pass is kept out of line. A browser compiles a busy function again, and a large one holds up the page.
 
 mod code;
 mod tables;

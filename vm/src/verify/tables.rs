@@ -7,6 +7,7 @@ use crate::markup::excerpt;
 use crate::native::Native;
 
 impl Verifier<'_> {
+    #[inline(never)]
     pub(super) fn strings(&self) -> Checked {
         let About { title, author, ifid, .. } = &self.image.about;
         let about = title.len() + author.len() + ifid.as_ref().map_or(0, String::len);
@@ -24,6 +25,7 @@ impl Verifier<'_> {
         })
     }
 
+    #[inline(never)]
     pub(super) fn tables(&mut self) -> Checked {
         let image = self.image;
         self.entities()?;
@@ -53,6 +55,7 @@ impl Verifier<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn entities(&self) -> Checked {
         let Image { entities, kinds, .. } = self.image;
         ensure!(
@@ -81,6 +84,7 @@ impl Verifier<'_> {
         self.holders().map_err(|problem| format!("holders: {problem}"))
     }
 
+    #[inline(never)]
     fn holders(&self) -> Checked {
         let things = self.image.things() as usize;
         column(&self.image.holders, things, |holder| {
@@ -102,6 +106,7 @@ impl Verifier<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn state(&self) -> Checked {
         let image = self.image;
         each(&image.flags, "flag", |flag| {
@@ -128,6 +133,7 @@ impl Verifier<'_> {
         })
     }
 
+    #[inline(never)]
     fn functions(&self) -> Checked {
         let image = self.image;
         each(&image.registers, "register", |&ty| self.shape(ty).map(drop))?;
@@ -191,6 +197,7 @@ impl Verifier<'_> {
         })
     }
 
+    #[inline(never)]
     fn names(&self) -> Checked {
         let image = self.image;
         each(&image.files, "file", |&name| self.string(name))?;

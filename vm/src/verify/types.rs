@@ -7,6 +7,7 @@ use crate::image::{NONE, Type, TypeId, Value};
 use crate::limits::TYPE_DEPTH;
 
 impl Verifier<'_> {
+    #[inline(never)]
     pub(super) fn types(&mut self) -> Checked {
         let image = self.image;
         let mut first_of_shape: FxHashMap<Type, TypeId> = FxHashMap::default();
@@ -100,6 +101,7 @@ impl Verifier<'_> {
         })
     }
 
+    #[inline(never)]
     pub(super) fn constants(&self) -> Checked {
         let image = self.image;
         each(&image.records, "record", |record| {
