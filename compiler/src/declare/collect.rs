@@ -288,7 +288,7 @@ impl<'a> Collector<'_, 'a> {
                 Native { origin, parameters, result, lowering: Lowering::Call(Effect::Pure) };
             Symbol::Native(NativeId::push(&mut self.model.natives, native))
         } else {
-            let name = self.model.qualified(self.scope, origin.name.text);
+            let name = self.model.qualified(self.scope, &[origin.name.text]);
             Symbol::Function(self.model.add_function(origin, name, parameters, result, Vec::new()))
         };
         self.bind(origin, symbol);

@@ -1,5 +1,6 @@
 //! Syntax lines and command patterns: their slots, and their grammar in the image.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use advc_syntax::ast::{self, Name, Pattern, PatternPart};
@@ -278,9 +279,9 @@ fn slot_parts<'a>(
 pub(super) fn phrase(pattern: &Pattern) -> String {
     let words = pattern.parts.iter().filter_map(|part| match part {
         PatternPart::Words { choices, optional: false } => {
-            choices.first().map(|word| word.text.to_owned())
+            choices.first().map(|word| Cow::from(word.text))
         }
-        PatternPart::Slot { name, .. } => Some(format!("<{}>", name.text)),
+        PatternPart::Slot { name, .. } => Some(["<", name.text, ">"].concat().into()),
         _ => None,
     });
     words.collect::<Vec<_>>().join(" ")

@@ -31,8 +31,7 @@ impl<'a> Model<'a> {
             let properties = self.members.iter().filter(|member| Some(member.class) == class);
             let mut pairs: Vec<_> = properties
                 .map(|Member { origin, class, .. }| {
-                    let old =
-                        self.qualified(origin.scope, &format!("{old_name}.{}", origin.name.text));
+                    let old = self.qualified(origin.scope, &[&old_name, ".", origin.name.text]);
                     (old, self.stable_member_name(*class, origin.name.text, origin.scope))
                 })
                 .collect();
@@ -41,7 +40,7 @@ impl<'a> Model<'a> {
                     let stem = timer.rsplit_once(' ').map_or("", |(stem, _)| stem);
                     (format!("{stem} {}", last.text), timer)
                 }
-                None => (self.qualified(origin.scope, &old_name), new_name),
+                None => (self.qualified(origin.scope, &[&old_name]), new_name),
             });
             for (old, new) in pairs {
                 let pair = (self.string(old), self.string(new));
@@ -84,7 +83,7 @@ impl<'a> Model<'a> {
             is_saved,
         )?;
         let origin = self.origin(symbol);
-        let whole = self.qualified(origin.scope, origin.name.text);
+        let whole = self.qualified(origin.scope, &[origin.name.text]);
         let parts: Vec<&str> = match (symbol, second) {
             (Symbol::Class(class), None) => return Some((whole, Some(class))),
             (_, None) => return Some((whole, None)),

@@ -265,7 +265,7 @@ impl<'a> Model<'a> {
                     origin.name,
                     origin.scope,
                 );
-                let name = self.qualified(origin.scope, origin.name.text);
+                let name = self.qualified(origin.scope, &[origin.name.text]);
                 GlobalKind::Computed(self.add_function(
                     origin,
                     name,

@@ -16,7 +16,7 @@ pub fn emit_code(model: &mut Model) {
         .collect();
     let compiled = std::mem::take(&mut model.compiled);
     model.image.code.reserve(compiled.iter().map(|compiled| compiled.code.len()).sum());
-    for (id, compiled) in FunctionId::all(&model.functions).zip(compiled) {
+    for (id, compiled) in FunctionId::all(&model.functions).zip(&compiled) {
         let result = Some(model.functions[id].result).filter(|result| *result != Ty::NOTHING);
         let result = result.map(|result| model.shape(result));
         let (function, image) = (&model.functions[id], &mut model.image);
@@ -25,7 +25,7 @@ pub fn emit_code(model: &mut Model) {
             .lines
             .extend(compiled.lines.iter().map(|line| Line { start: start + line.start, ..*line }));
         // A method that nothing in this story overrides needs no dispatch.
-        image.code.extend(compiled.code.into_iter().map(|instruction| match instruction.op() {
+        image.code.extend(compiled.code.iter().map(|&instruction| match instruction.op() {
             Op::CallMethod(dst, a, b, method)
                 if let Some(only) = only_functions[method as usize] =>
             {
@@ -33,7 +33,7 @@ pub fn emit_code(model: &mut Model) {
             }
             _ => instruction,
         }));
-        image.registers.extend(compiled.registers);
+        image.registers.extend(&compiled.registers);
         image.functions.push(image::Function {
             name: image.strings.push(&function.stable_name),
             parameters: function.parameters.len() as u8,
@@ -43,4 +43,5 @@ pub fn emit_code(model: &mut Model) {
             code_end: image.code.len() as u32,
         });
     }
+    model.compiled = compiled;
 }

@@ -25,7 +25,7 @@ pub fn emit(model: &mut Model) {
 
 impl<'a> Model<'a> {
     fn stable_name(&mut self, origin: Origin<'a>) -> StringId {
-        let name = self.qualified(origin.scope, origin.name.text);
+        let name = self.qualified(origin.scope, &[origin.name.text]);
         self.image.strings.push(&name)
     }
 

@@ -1,5 +1,6 @@
 //! Kinds and objects, and their members. An object is a class with one entity.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::iter::successors;
 
@@ -229,24 +230,24 @@ impl<'a> Model<'a> {
     }
 
     /// The name of a class within its scope.
-    pub fn class_name(&self, class: ClassId) -> String {
+    pub fn class_name(&self, class: ClassId) -> Cow<'a, str> {
         let Class { origin, sort, owner, .. } = &self.classes[class];
         match (sort, &origin.declaration.kind) {
-            (Sort::Verb(_), _) => ["verbs.", origin.name.text].concat(),
+            (Sort::Verb(_), _) => ["verbs.", origin.name.text].concat().into(),
             (Sort::Anonymous, DeclarationKind::Object(object)) => {
-                let owner = owner.map_or(String::new(), |owner| self.class_name(owner) + "/");
-                format!("{owner}{} {}", object.keyword.text, origin.name.text)
+                let owner = owner.map_or(Cow::default(), |owner| self.class_name(owner) + "/");
+                format!("{owner}{} {}", object.keyword.text, origin.name.text).into()
             }
-            _ => origin.name.text.to_owned(),
+            _ => origin.name.text.into(),
         }
     }
 
     pub fn stable_class_name(&self, class: ClassId) -> String {
-        self.qualified(self.classes[class].origin.scope, &self.class_name(class))
+        self.qualified(self.classes[class].origin.scope, &[&self.class_name(class)])
     }
 
     /// The stable name of a member, or of code, that `scope` gives a class.
     pub fn stable_member_name(&self, class: ClassId, name: &str, scope: Scope) -> String {
-        self.qualified(scope, &[&self.class_name(class), ".", name].concat())
+        self.qualified(scope, &[&self.class_name(class), ".", name])
     }
 }

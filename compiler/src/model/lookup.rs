@@ -45,7 +45,8 @@ impl<'a> Model<'a> {
         }
         let (_, binding, picked) = best?;
         if let Some(rival) = rival {
-            let choices = [rival, binding.scope].map(|scope| self.qualified(scope, path.name.text));
+            let choices =
+                [rival, binding.scope].map(|scope| self.qualified(scope, &[path.name.text]));
             let message = format!("Two modules declare `{}`.", path.name.text);
             let help = format!("Write `{}` or `{}`.", choices[0], choices[1]);
             self.report(codes::AMBIGUOUS_NAME.at(path.span(), message).help(help));

@@ -278,11 +278,12 @@ impl<'a> Model<'a> {
     }
 
     /// A name as saves and faults know it, which tells the library's and the modules' from the story's.
-    pub fn qualified(&self, scope: Scope, name: &str) -> String {
-        match self.modules[scope.0 as usize] {
-            "" => name.to_owned(),
-            module => [module, ".", name].concat(),
-        }
+    pub fn qualified(&self, scope: Scope, parts: &[&str]) -> String {
+        let module = self.modules[scope.0 as usize];
+        let parts = [&[module, if module.is_empty() { "" } else { "." }], parts];
+        let mut name = String::with_capacity(parts.into_iter().flatten().map(|it| it.len()).sum());
+        name.extend(parts.into_iter().flatten().copied());
+        name
     }
 
     pub fn member_symbols(&self) -> impl Iterator<Item = Symbol> {

@@ -21,6 +21,9 @@ pub struct Tables<'a> {
     pub no_slots: Arc<[Slot<'a>]>,
 }
 
+/// Room for the library's strings.
+const LIBRARY_TEXT: usize = 128 << 10;
+
 /// The shapes that nearly every register has, at fixed indexes.
 const COMMON_TYPES: [Type; 4] = [Type::Bool, Type::Int, Type::Text, Type::Entity(None)];
 
@@ -35,8 +38,12 @@ impl<'a> Model<'a> {
 
     /// Makes room for about as many strings as a story of so many declarations has.
     pub fn reserve_strings(&mut self, declarations: usize) {
-        self.tables.strings.reserve(declarations);
-        self.image.strings.text.reserve(self.sources.files().iter().map(|it| it.text.len()).sum());
+        let story = &self.sources.files()[self.library_files..];
+        self.tables.strings.reserve(2 * declarations);
+        self.image
+            .strings
+            .text
+            .reserve(story.iter().map(|file| file.text.len()).sum::<usize>() + LIBRARY_TEXT);
     }
 
     /// A string in the image. Long ones are prose, which is not worth comparing.
