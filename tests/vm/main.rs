@@ -4,6 +4,8 @@ mod faults;
 mod harness;
 mod hostile;
 mod images;
+mod inheritance;
+mod invariants;
 mod limits;
 mod steps;
 #[path = "../support/mod.rs"]

@@ -1,11 +1,9 @@
 //! The values that a class gives its members: its name, `name: value`, `is flag` and overrides.
 
-use advc_syntax::Span;
 use advc_syntax::ast::{self, DeclarationKind, Expr, ExprKind, Modifier, Name, Storage};
 use advc_vm::image::{DEFERRED_TEXT, Value};
 
 use super::Filler;
-use super::collect::Collected;
 use crate::codes;
 use crate::model::*;
 use crate::wording::{listed, nearest};
@@ -89,18 +87,6 @@ impl<'a> Filler<'_, 'a> {
         is_thing
     }
 
-    /// What a line was meant to be, if it has a colon but sets no property.
-    fn without_colon(&self, Origin { name, scope, .. }: Origin<'a>) -> Option<String> {
-        let (model, word) = (&*self.model, name.text);
-        let is_way = matches!(model.names.get(word, scope), Some(Symbol::Class(way)) if model.derives(way, model.core.direction));
-        if is_way {
-            return Some(format!("A way out is written `exit {word} <-> …`."));
-        }
-        (model.keywords.get(word, scope).is_some()
-            || model.handler_names(scope).any(|it| it == word))
-        .then(|| format!("Leave out the colon: `{word} \"…\"`."))
-    }
-
     fn setting(&mut self, values: &'a [Expr<'a>], origin: Origin<'a>) {
         let Origin { name, scope, .. } = origin;
         if let Some(member) = self.model.member(self.class, name.text, scope) {
@@ -167,50 +153,7 @@ impl<'a> Filler<'_, 'a> {
         let steps = model.function_steps(written, origin.scope);
         model.give_code(member, class, origin, parameters.into(), steps);
     }
-
-    /// Explains a line that starts with a word that declares nothing.
-    fn unknown_line(&mut self, object: &ast::Object<'a>, scope: Scope) {
-        let Name { text, span } = object.keyword;
-        let model = &mut *self.model;
-        let unknown = codes::UNKNOWN_NAME.at(span, format!("No line starts with `{text}`."));
-        let diagnostic = match model
-            .member(self.class, text, scope)
-            .map(|member| model.members[member].kind)
-        {
-            Some(MemberKind::Flag) => unknown.suggest(&format!("is {text}")),
-            Some(_) => unknown
-                .help(format!("To set the property, write `{text}:`, with a colon."))
-                .fix(span, format!("{text}:")),
-            None => {
-                let words = if self.is_verb() { VERB_WORDS } else { THING_WORDS };
-                let model = &*self.model;
-                let keywords = model
-                    .keywords
-                    .visible(scope)
-                    .map(|(keyword, _)| keyword)
-                    .chain(words.split(' '));
-                let properties = model
-                    .members_of(self.class, scope)
-                    .map(|member| format!("{}:", member.origin.name.text));
-                match nearest(
-                    text,
-                    keywords.map(str::to_owned).chain(properties).chain(model.handler_names(scope)),
-                ) {
-                    Some(near) => unknown.suggest(&near),
-                    None => {
-                        unknown.help("A property is set with a colon, as in `description: \"…\"`.")
-                    }
-                }
-            }
-        };
-        self.model.report(diagnostic);
-        self.model.has_holes = true;
-    }
 }
-
-const THING_WORDS: &str =
-    "is exit barrier command accepts serves every timer when resets var const let fn";
-const VERB_WORDS: &str = "syntax help needs takes sets clears connects try on report otherwise let";
 
 impl<'a> Model<'a> {
     pub(super) fn has_unknown_keyword(&self, origin: Origin<'a>) -> bool {
@@ -328,32 +271,6 @@ impl<'a> Model<'a> {
         });
         self.members[member].kind = MemberKind::Stored { mutable, deferred: Some(companion) };
         self.derive(companion, class, function.0 as Value);
-    }
-
-    /// Takes the title from the one `story` declaration.
-    pub(super) fn finish_story(&mut self, collected: &Collected<'a>) {
-        let Some((first, others)) = collected.stories.split_first() else {
-            let start = self.sources.files().get(self.library_files).map_or(0, |file| file.base);
-            let none = codes::NO_STORY.at(
-                Span { start, end: start },
-                "No file says what the story is called or where it starts.",
-            );
-            self.report_absence(
-                none.help("Add `story \"Title\" { start: hall }`, with the id of its first room."),
-            );
-            self.has_holes = true;
-            return;
-        };
-        for other in others {
-            let twice = codes::TWO_STORIES.at(other.name.span, "There is a `story` already.");
-            let help = "A folder is one story. Keep each story, and each spare copy, in a folder of its own, or name the one file to use.";
-            self.report(twice.related(first.name.span, "The first is here.").help(help));
-        }
-        let story = self.core.story;
-        if let DeclarationKind::Object(object) = &first.declaration.kind {
-            self.assign(self.core_member(story, "name"), story, object.name.as_slice(), *first);
-        }
-        self.classes[story].origin.name.span = first.name.span;
     }
 
     /// Reports each object that leaves out a property with no default.

@@ -1,6 +1,7 @@
 //! The story as a graph: its states, and the steps that lead from one to another.
 
 mod choices;
+mod effect;
 pub mod focus;
 mod memo;
 mod probes;
@@ -17,8 +18,9 @@ use std::sync::Arc;
 use advc_vm::game::Ending;
 use advc_vm::image::{FunctionId, NONE, Value};
 pub use choices::Breadth;
+pub use effect::{Effect, Write};
 pub use probes::{Probe, Seeking};
-pub use runner::{Effect, Task, Write};
+pub use runner::Task;
 use rustc_hash::FxHashMap;
 
 use self::focus::Lens;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use advc_vm::image::{FunctionId, NONE, Value};
 use rustc_hash::FxHashSet;
 
-use super::runner::{Effect, Task};
+use super::effect::Effect;
+use super::runner::Task;
 use super::typed::Slot;
 use super::{Breadth, Model};
 use crate::budget::Halt;

@@ -190,11 +190,6 @@ impl Machine {
         self.state.output.cut_to(mark.output);
     }
 
-    /// Whether the world has changed since the mark. Varying a text does not count.
-    pub fn changed_since(&self, mark: Mark) -> bool {
-        self.state.store.changes != mark.changes
-    }
-
     pub fn keep_for_undo(&mut self, mark: Mark) {
         self.state.store.keep_for_undo(mark.journal);
     }
@@ -220,12 +215,6 @@ impl Machine {
     /// What has been said, with its style marks. A blank line follows every paragraph.
     pub fn output(&self) -> &str {
         self.state.output.text()
-    }
-
-    pub fn take_output(&mut self) -> String {
-        let output = self.output().to_owned();
-        self.clear_output();
-        output
     }
 
     pub fn clear_output(&mut self) {
