@@ -14,6 +14,12 @@ pub const ROWS: &[Row] = &[
     Row::new("grow-kinds", "build 20 lines of kinds 990 deep, each level", |lab| {
         growth(lab, 990, kinds)
     }),
+    Row::new("grow-locks", "build a chain of 10,000 locked doors, each", |lab| {
+        growth(lab, 10_000, locks)
+    }),
+    Row::new("grow-rules", "build 10,000 timers and handlers on one thing, each", |lab| {
+        growth(lab, 10_000, rules)
+    }),
     Row::new("grow-nesting", "build and play boxes 2,000 deep, each", |lab| {
         growth(lab, 2000, boxes)
     }),
@@ -76,6 +82,30 @@ fn verbs(lab: &Lab, name: &str, count: usize) -> Result<Job> {
         &story(count, declare, ""),
         Step::new(command, &[&format!("Verb {count}.")]),
     )
+}
+
+/// Each door's key lies behind the door before.
+fn locks(lab: &Lab, name: &str, count: usize) -> Result<Job> {
+    let declare = |n: usize| {
+        let before = n - 1;
+        format!(
+            "room r{n} \"Cell {n}\" {{ exit south <-> r{before} through d{n} }}\n\
+             object d{n}: Door \"hatch\" {{ is locked }}\n\
+             object k{n} \"key {n}\" in r{before} {{ is portable; serves unlock with d{n} }}\n"
+        )
+    };
+    proven_build(lab, name, &story(count, declare, ""), Step::new("take key. north", &["Cell 1"]))
+}
+
+fn rules(lab: &Lab, name: &str, count: usize) -> Result<Job> {
+    let declare = |n| {
+        format!(
+            "object c{n} \"coin {n}\" in r0 {{ is portable }}\n\
+             extend well {{ every 99 turns \"Drip {n}.\"; onPutInItem(c{n}) \"Splash {n}.\" }}\n"
+        )
+    };
+    let source = story(count, declare, "object well \"well\" in r0 { is container }\n");
+    proven_build(lab, name, &source, Step::new("put coin 1 in well", &["Splash 1."]))
 }
 
 /// Twenty lines of descent, since one costs too little to measure.

@@ -148,7 +148,7 @@ impl<'a> Survey<'_, 'a> {
                     (parent, owner);
             }
         }
-        for Enum { origin, cases } in &model.enums {
+        for Enum { origin, cases, .. } in &model.enums {
             let names: Vec<&str> = cases.iter().map(|case| case.text).collect();
             let parts =
                 cases.iter().map(|case| (*case, format!("{}.{}", origin.name.text, case.text)));

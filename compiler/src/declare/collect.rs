@@ -126,7 +126,7 @@ impl<'a> Collector<'_, 'a> {
             DeclarationKind::Verb(verb) => self.verb(verb, origin(verb.id)),
             DeclarationKind::Flags(names) => names.iter().for_each(|name| self.flag(origin(*name))),
             DeclarationKind::Enum(name, cases) => {
-                let id = EnumId::push(&mut self.model.enums, Enum { origin: origin(*name), cases });
+                let id = EnumId::push(&mut self.model.enums, Enum::new(origin(*name), cases));
                 self.bind(origin(*name), Symbol::Enum(id));
             }
             DeclarationKind::Record(name, _) => {

@@ -26,6 +26,8 @@ mod timers;
 mod verb_bodies;
 mod verbs;
 
+use std::ops::RangeFrom;
+
 use advc_syntax::Span;
 use advc_syntax::ast::{self, DeclarationKind};
 use rustc_hash::FxHashMap;
@@ -50,7 +52,8 @@ pub fn declare<'a>(model: &mut Model<'a>, files: &'a [ast::File<'a>]) -> bool {
     // Exits and handlers ask about directions, verbs and the story, so things come last.
     let things = model.classes[model.core.thing].order.end as usize;
     let order = model.class_order.clone();
-    let mut filler = Filler { model, class: ClassId::default(), seen: FxHashMap::default() };
+    let (class, seen, numbers) = Default::default();
+    let mut filler = Filler { model, class, seen, numbers };
     order[things..].iter().for_each(|class| filler.fill(*class));
     filler.model.finish_story(&collected);
     filler.model.finish_verbs(&collected);
@@ -72,6 +75,8 @@ struct Filler<'m, 'a> {
     class: ClassId,
     /// The rules of this class so far.
     seen: FxHashMap<(Scope, RuleKey<'a>), Span>,
+    /// The numbers that are left for each name that they share.
+    numbers: FxHashMap<(Scope, String), RangeFrom<u32>>,
 }
 
 /// What makes two rules of one class the same rule.
@@ -102,7 +107,7 @@ impl<'a> Filler<'_, 'a> {
     fn fill(&mut self, class: ClassId) {
         self.class = class;
         if !self.seen.is_empty() {
-            self.seen = FxHashMap::default();
+            (self.seen, self.numbers) = Default::default();
         }
         self.heading();
         // A handler may ask what the class starts with, so rules come after values.
@@ -150,11 +155,13 @@ impl<'a> Filler<'_, 'a> {
 
     /// `name`, or `name 2` and so on if this class has a rule of that name already.
     fn numbered(&mut self, name: String, scope: Scope) -> String {
-        let mut candidates =
-            (1..).map(|n| if n == 1 { name.clone() } else { format!("{name} {n}") });
-        let free = |name: &String| {
+        let mut is_free = |name: &String| {
             self.seen.insert((scope, RuleKey::Named(name.clone())), Span::default()).is_none()
         };
-        candidates.find(free).unwrap_or_default()
+        if is_free(&name) {
+            return name;
+        }
+        let numbers = self.numbers.entry((scope, name.clone())).or_insert(2..);
+        numbers.map(|number| format!("{name} {number}")).find(is_free).unwrap_or_default()
     }
 }

@@ -43,7 +43,7 @@ impl<'a> Model<'a> {
 
     fn emit_definitions(&mut self) {
         for id in EnumId::all(&self.enums) {
-            let Enum { origin, cases } = self.enums[id];
+            let Enum { origin, cases, .. } = self.enums[id];
             let emitted = image::Enum {
                 name: self.stable_name(origin),
                 cases: cases.iter().map(|case| self.string(case.text)).collect(),

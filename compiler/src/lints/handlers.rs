@@ -2,7 +2,7 @@
 
 use advc_syntax::ast::{DeclarationKind, Expr, ExprKind, Operator, PatternPart, VerbPhase};
 use advc_vm::image::{Op, Role};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Linter;
 use crate::codes;
@@ -31,24 +31,25 @@ impl<'a> Linter<'_, 'a> {
         let serving = rules.serving.iter().map(|line| (line.verb, Filter::Class(line.owner)));
         let items: FxHashSet<(VerbId, Filter)> = accepted.chain(filtered).chain(serving).collect();
 
+        // The first of each thing's handlers that meets every use of a verb with a string.
+        let speaking =
+            rules.handlers.iter().rev().filter(|it| it.only_speaks && it.is_unconditional());
+        let blankets: FxHashMap<_, _> = speaking
+            .filter_map(|it| match it.trigger {
+                Trigger::Verb(verb, Form::Plain) => Some(((it.owner, it.phase, verb), it)),
+                _ => None,
+            })
+            .collect();
+
         self.fallbacks();
+        let mut worked_here = FxHashMap::default();
         for handler in rules.handlers.iter().filter(|it| it.role == "target" && it.for_player) {
             let Trigger::Verb(verb, form) = handler.trigger else { continue };
-            let is_blanket = |other: &&Handler| {
-                other.only_speaks
-                    && other.is_unconditional()
-                    && other.trigger == Trigger::Verb(verb, Form::Plain)
-            };
-            let blanket = |phase| {
-                self.model
-                    .handlers_of(handler.owner)
-                    .iter()
-                    .filter(is_blanket)
-                    .find(|other| other.phase == phase)
-            };
+            let blanket = |phase| blankets.get(&(handler.owner, phase, verb)).copied();
             let is_reaction = matches!(handler.phase, "report" | "after");
-            let worked = || {
-                self.is_worked_by_handler(handler.owner, verb)
+            let mut worked = || {
+                let known = worked_here.entry((handler.owner, verb));
+                *known.or_insert_with(|| self.is_worked_by_handler(handler.owner, verb))
                     || worked_elsewhere.contains(&Some(verb))
                     || worked_elsewhere.contains(&None)
             };

@@ -7,15 +7,19 @@ use super::reach::{Explorer, Marks};
 use crate::codes;
 use crate::model::{ClassId, Filter, MemberId, Trigger, VerbEffect, VerbId};
 
+/// The keys whose `serves` lines name each class of lock. `None` is for those that could fit any.
+type Serving = FxHashMap<Option<ClassId>, Vec<ClassId>>;
+
 impl Linter<'_, '_> {
     pub(super) fn locks(&mut self, in_play: &Marks) {
         let Some(locked) = self.thing_member("locked") else { return };
+        let serving = self.serving(locked);
         let mut locks: FxHashMap<ClassId, Vec<ClassId>> = FxHashMap::default();
         for lock in self
             .objects(self.model.core.thing)
             .filter(|class| self.model.initial(locked, *class) == Some(1))
         {
-            match self.keys(lock, locked) {
+            match self.keys(lock, locked, &serving) {
                 Some(keys) if keys.is_empty() && in_play.has(lock) => {
                     let message = format!("`{}` is locked, and nothing unlocks it.", self.id(lock));
                     let help = "Give it a line such as `accepts lock, unlock with ironKey`, or set `locked = false` in a handler.";
@@ -44,10 +48,25 @@ impl Linter<'_, '_> {
         }
     }
 
+    fn clears(&self, verb: VerbId, flag: MemberId) -> bool {
+        self.model.verbs[verb].effect == Some(VerbEffect::Clears(flag))
+    }
+
+    fn serving(&self, locked: MemberId) -> Serving {
+        let mut serving = Serving::default();
+        for line in self.model.rules.serving.iter().filter(|line| self.clears(line.verb, locked)) {
+            for filter in line.with.iter().chain(line.with.is_empty().then_some(&Filter::Anything))
+            {
+                let lock = if let Filter::Class(class) = filter { Some(*class) } else { None };
+                serving.entry(lock).or_default().push(line.owner);
+            }
+        }
+        serving
+    }
+
     /// The things that unlock a lock, or `None` if it may open with no key.
-    fn keys(&self, lock: ClassId, locked: MemberId) -> Option<Vec<ClassId>> {
+    fn keys(&self, lock: ClassId, locked: MemberId, serving: &Serving) -> Option<Vec<ClassId>> {
         let (model, rules) = (self.model, &self.model.rules);
-        let unlocks = |verb: VerbId| model.verbs[verb].effect == Some(VerbEffect::Clears(locked));
         // A handler may let the player through without touching the flag.
         let has_handler = || {
             let mut own = model.lineage(lock).flat_map(|class| model.handlers_of(class));
@@ -67,32 +86,38 @@ impl Linter<'_, '_> {
         for line in model
             .lineage(lock)
             .flat_map(|class| model.subscriptions_of(class))
-            .filter(|line| unlocks(line.verb))
+            .filter(|line| self.clears(line.verb, locked))
         {
             for filter in line.with.iter().chain(line.with.is_empty().then_some(&Filter::Nothing)) {
                 let Filter::Class(class) = filter else { return None };
                 keys.extend(self.objects(*class));
             }
         }
-        for line in rules.serving.iter().filter(|line| unlocks(line.verb)) {
-            if line.with.is_empty() || line.with.iter().any(|filter| !matches!(filter, Filter::Class(class) if !model.derives(lock, *class))) {
-                keys.extend(self.objects(line.owner));
-            }
-        }
+        let fitting = model.lineage(lock).map(Some).chain([None]).filter_map(|it| serving.get(&it));
+        keys.extend(fitting.flatten().flat_map(|owner| self.objects(*owner)));
         Some(keys)
     }
 
     fn keys_locked_in(&mut self, mut locks: FxHashMap<ClassId, Vec<ClassId>>, in_play: &Marks) {
+        let mut by_key: FxHashMap<ClassId, Vec<ClassId>> = FxHashMap::default();
+        for (lock, keys) in &locks {
+            keys.iter().for_each(|key| by_key.entry(*key).or_default().push(*lock));
+        }
         let mut explorer = Explorer::new(self);
         let mut from = explorer.beginnings();
         while !from.is_empty() {
-            explorer.explore(from, |class| locks.contains_key(&class));
-            let opened = locks.extract_if(|lock, keys| {
-                explorer.found.has(*lock) && keys.iter().any(|key| explorer.found.has(*key))
+            let met = explorer.explore(from, |class| locks.contains_key(&class));
+            let fitted = met.iter().filter_map(|key| by_key.remove(key)).flatten();
+            let mut opened: Vec<ClassId> = fitted.chain(met.iter().copied()).collect();
+            opened.retain(|lock| {
+                let has_key = |keys: &Vec<ClassId>| keys.iter().any(|key| explorer.found.has(*key));
+                explorer.found.has(*lock)
+                    && locks.get(lock).is_some_and(has_key)
+                    && locks.remove(lock).is_some()
             });
             let sides = self.model.core_member(self.model.core.door, "sides");
             from = Vec::new();
-            for (lock, _) in opened {
+            for lock in opened {
                 let rooms = self
                     .model
                     .initial(sides, lock)

@@ -73,10 +73,17 @@ impl<'l, 'm, 'a> Explorer<'l, 'm, 'a> {
     }
 
     /// Goes on from some things. A door or container that is `shut` is found, but not what lies beyond it.
-    pub fn explore(&mut self, mut open: Vec<ClassId>, shut: impl Fn(ClassId) -> bool) {
+    /// It gives all that it went through.
+    pub fn explore(
+        &mut self,
+        mut open: Vec<ClassId>,
+        shut: impl Fn(ClassId) -> bool,
+    ) -> Vec<ClassId> {
         let model = self.linter.model;
         open.iter().for_each(|class| _ = self.found.add(*class));
-        while let Some(class) = open.pop() {
+        let mut done = 0;
+        while let Some(&class) = open.get(done) {
+            done += 1;
             let start = self.held.partition_point(|(holder, _)| *holder < class);
             let inside = self.held[start..]
                 .iter()
@@ -98,6 +105,7 @@ impl<'l, 'm, 'a> Explorer<'l, 'm, 'a> {
                 .flat_map(|exit| [exit.door, exit.to.filter(|_| !exit.door.is_some_and(&shut))]);
             open.extend(inside.chain(beyond.flatten()).filter(|next| self.found.add(*next)));
         }
+        open
     }
 }
 

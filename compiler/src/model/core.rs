@@ -111,7 +111,7 @@ impl<'a> Model<'a> {
     }
 
     pub fn case(&self, id: EnumId, name: &str) -> Option<Value> {
-        self.enums[id].cases.iter().position(|case| case.text == name).map(|index| index as Value)
+        self.enums[id].positions.get(name).copied()
     }
 
     /// The case that a name in code stands for.

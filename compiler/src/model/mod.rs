@@ -97,6 +97,14 @@ impl Origin<'_> {
 pub struct Enum<'a> {
     pub origin: Origin<'a>,
     pub cases: &'a [Name<'a>],
+    positions: FxHashMap<&'a str, Value>,
+}
+
+impl<'a> Enum<'a> {
+    pub fn new(origin: Origin<'a>, cases: &'a [Name<'a>]) -> Self {
+        let positions = cases.iter().map(|case| case.text).zip(0..).collect();
+        Enum { origin, cases, positions }
+    }
 }
 
 pub struct Record<'a> {

@@ -140,6 +140,6 @@ impl<'a> Model<'a> {
     ) -> &'r [T] {
         let position = |class: ClassId| self.classes[class].order.start;
         let rest = &rules[rules.partition_point(|rule| position(owner(rule)) < position(class))..];
-        &rest[..rest.iter().take_while(|rule| owner(rule) == class).count()]
+        &rest[..rest.partition_point(|rule| owner(rule) == class)]
     }
 }
