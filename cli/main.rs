@@ -42,7 +42,6 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-#[command(defer = true)]
 enum Command {
     /// Start a playable story, with an IFID, a test and a CI workflow
     New(new::New),

@@ -5,6 +5,7 @@ mod support;
 
 mod build;
 mod diagnostics;
+mod help;
 mod live;
 mod pipe;
 mod regtest;
