@@ -43,5 +43,6 @@ pub fn emit_code(model: &mut Model) {
             code_end: image.code.len() as u32,
         });
     }
+    // It goes with the model, which a build does not spend time freeing.
     model.compiled = compiled;
 }

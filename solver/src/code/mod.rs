@@ -156,27 +156,13 @@ impl Code {
     }
 
     pub fn call(&self, at: usize) -> Option<Call> {
-        let image = self.image();
-        let signature = |function: FunctionId| {
-            let function = image.functions[function as usize];
-            (usize::from(function.parameters), function.result.is_some())
-        };
-        let (result, a, b, (count, gives)) = match self.op(at) {
-            Op::Call(dst, a, b, function) => (dst, a, b, signature(function)),
-            Op::CallMethod(dst, a, b, method) => {
-                (dst, a, b, signature(image.methods[method as usize].declared))
-            }
-            Op::CallNative(dst, a, b, native) => {
-                let native = self.natives[native as usize];
-                (dst, a, b, (native.parameters().len(), native.result().is_some()))
-            }
-            _ => return None,
-        };
-        let arguments = match self.ops.get(at + 1) {
-            Some(&Op::Arguments(c, d, e, f, g, h, i)) => [a, b, c, d, e, f, g, h, i],
-            _ => [a, b, 0, 0, 0, 0, 0, 0, 0],
-        };
-        Some(Call { result: gives.then_some(result), arguments, count })
+        let op = Some(self.op(at)).filter(|op| op.is_call())?;
+        let signature = self.program.signature(op);
+        Some(Call {
+            result: op.first_register().filter(|_| signature.gives),
+            arguments: op.arguments(self.ops.get(at + 1).copied()),
+            count: signature.parameters,
+        })
     }
 
     /// The register that an instruction may change.

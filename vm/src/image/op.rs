@@ -86,7 +86,7 @@ macro_rules! instructions {
             /// Passes each operand to `visit`, in order.
             #[inline]
             pub fn for_each_operand(self, mut visit: impl FnMut(Operand)) {
-                match self { $(Op::$name($($operand),*) => { $(visit(Operand::$role($operand));)* })* }
+                self.for_each_place(|operand, _| visit(operand));
             }
 
             /// The first operand that fails a test.

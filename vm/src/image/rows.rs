@@ -149,6 +149,7 @@ impl<'a> Reader<'a> {
 
     pub fn bytes(&mut self) -> Result<Vec<u8>, LoadError> {
         let count = self.count(1)?;
+        // A block of zeroes would not be given huge pages.
         let mut bytes = Vec::with_capacity(count);
         // Each piece is added up while it is still in the cache.
         while let start = bytes.len()
