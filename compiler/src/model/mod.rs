@@ -27,6 +27,7 @@ pub use self::inherited::Inherited;
 pub use self::members::*;
 pub use self::names::*;
 pub use self::rules::*;
+pub use self::tables::index_of;
 pub use self::types::*;
 pub use self::verbs::*;
 use crate::analysis::Notes;

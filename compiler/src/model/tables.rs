@@ -160,7 +160,8 @@ impl<'a> Model<'a> {
     }
 }
 
-fn index_of<T: Copy + Eq + std::hash::Hash>(
+/// The row of a table that holds an item, which is added if it is new.
+pub fn index_of<T: Copy + Eq + std::hash::Hash>(
     known: &mut FxHashMap<T, u32>,
     table: &mut Vec<T>,
     item: T,

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::body::Compiled;
+use crate::model::index_of;
 
 /// Something that the code names by its index in the stored image.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -60,10 +61,7 @@ impl Patches {
             };
             op.for_each_place(|operand, place| {
                 let Some(named) = reference(operand, literal, types) else { return };
-                let reference = *self.rows.entry(named).or_insert_with(|| {
-                    self.references.push(named);
-                    self.references.len() as u32 - 1
-                });
+                let reference = index_of(&mut self.rows, &mut self.references, named);
                 self.all.push(Patch { at, place, reference });
             });
         }
