@@ -7,6 +7,9 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::hint::black_box;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::Relaxed;
+use std::{mem, ptr};
 
 use rayon::ThreadPoolBuilder;
 
@@ -15,8 +18,12 @@ use rayon::ThreadPoolBuilder;
 unsafe extern "C" {}
 
 const HUGE_PAGE: usize = 2 << 20;
-/// Nearly all of the 64 MiB that glibc sets aside for each thread.
-const THREAD_HEAP: usize = 62 << 20;
+/// What glibc sets aside for a thread at a time, at a multiple of this size.
+const THREAD_HEAP: usize = 64 << 20;
+/// How far into such a heap, after a thread's first, the first block can lie.
+const HEAP_HEADER: usize = 128;
+/// The largest block that glibc can be told to cut from a heap.
+const LARGEST_IN_HEAP: usize = 32 << 20;
 
 /// The system's allocator, with advice for each large block. One of zeroes may stay untouched, and gets none.
 struct Advised;
@@ -32,7 +39,7 @@ unsafe impl GlobalAlloc for Advised {
         if layout.size() >= HUGE_PAGE && !block.is_null() {
             advise(block, layout.size());
         }
-        block
+        noticing_new_heap(block)
     }
 
     #[inline]
@@ -42,13 +49,26 @@ unsafe impl GlobalAlloc for Advised {
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        unsafe { System.realloc(block, layout, size) }
+        noticing_new_heap(unsafe { System.realloc(block, layout, size) })
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         unsafe { System.dealloc(block, layout) }
     }
+}
+
+/// Advises the whole of a heap when it gives its first block.
+#[inline]
+fn noticing_new_heap(block: *mut u8) -> *mut u8 {
+    static NEWEST: AtomicPtr<u8> = AtomicPtr::new(ptr::null_mut());
+    if block.addr() % THREAD_HEAP < HEAP_HEADER
+        && !block.is_null()
+        && NEWEST.swap(block, Relaxed) != block
+    {
+        advise(block, THREAD_HEAP - HEAP_HEADER);
+    }
+    block
 }
 
 /// It covers whole pages, since a mapping that was split could no longer grow in place.
@@ -64,12 +84,32 @@ fn advise(block: *mut u8, size: usize) {
 /// Gives each of a pool's threads its heap in one piece, and passes that through the allocator as one
 /// block, so that the small blocks that are later cut from it lie in huge pages too.
 pub fn with_huge_heaps(pool: ThreadPoolBuilder) -> ThreadPoolBuilder {
-    // SAFETY: it sets one number, under the allocator's lock.
-    unsafe { libc::mallopt(libc::M_TOP_PAD, 64 << 20) };
-    let block = |size| black_box(Vec::<u8>::with_capacity(size));
-    pool.start_handler(move |_| {
-        drop(block(THREAD_HEAP));
+    tune(libc::M_TOP_PAD, THREAD_HEAP);
+    pool.start_handler(|_| {
+        drop(block(THREAD_HEAP - HUGE_PAGE));
         // The heap's start is in small pages already, so it is stepped over, untouched.
-        std::mem::forget(block(HUGE_PAGE));
+        mem::forget(block(HUGE_PAGE));
     })
+}
+
+/// Does the same for only as much of this thread's heap as an image will fill, since a game should stay small.
+pub fn make_room(image_bytes: usize) {
+    tune(libc::M_TRIM_THRESHOLD, LARGEST_IN_HEAP * 2);
+    tune(libc::M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
+    let probe = block(HUGE_PAGE / 8);
+    let free = probe.as_ptr().addr();
+    drop(probe);
+    // It stops short, since what the allocator writes after it would cost the next page its chance.
+    mem::forget(block((free.next_multiple_of(HUGE_PAGE) - free).saturating_sub(256)));
+    drop(block(image_bytes.min(LARGEST_IN_HEAP - 2 * HUGE_PAGE).next_multiple_of(HUGE_PAGE) + 256));
+    tune(libc::M_MMAP_THRESHOLD, HUGE_PAGE);
+}
+
+fn block(size: usize) -> Vec<u8> {
+    black_box(Vec::with_capacity(size))
+}
+
+fn tune(setting: libc::c_int, bytes: usize) {
+    // SAFETY: it sets one number, under the allocator's lock.
+    unsafe { libc::mallopt(setting, bytes as libc::c_int) };
 }

@@ -168,6 +168,8 @@ pub fn load_image(path: &Path) -> Result<Program> {
     let unreadable = |error| Problem::file("read", path, error);
     let mut file = File::open(path).map_err(unreadable)?;
     let about = file.metadata().map_err(unreadable)?;
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    crate::linux::make_room(about.len() as usize);
     // A pipe has no length until it has been read.
     let loaded = match about.is_file() {
         true => Program::read(&mut file, about.len()),

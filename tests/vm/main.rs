@@ -7,6 +7,7 @@ mod images;
 mod inheritance;
 mod invariants;
 mod limits;
+mod packing;
 mod steps;
 #[path = "../support/mod.rs"]
 mod support;

@@ -3,6 +3,7 @@
 mod awards;
 mod code;
 mod columns;
+mod packing;
 
 use advc_syntax::ast::Modifier;
 use advc_vm::image::{self, About, Effect, Export, Exported, NONE, StringId};
@@ -21,6 +22,7 @@ pub fn emit(model: &mut Model) {
     model.emit_holders();
     model.emit_exports();
     code::emit_code(model);
+    packing::pack(&mut model.image.strings);
 }
 
 impl<'a> Model<'a> {

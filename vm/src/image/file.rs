@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 
 use super::rows::{self, Reader};
-use super::{About, Column, Image};
+use super::{About, Column, Image, Strings};
 use crate::LoadError;
 use crate::container::{self, Format, Refusal, size_of};
 use crate::limits::{ABOUT_BYTES, IMAGE_BYTES};
@@ -32,7 +32,8 @@ impl About {
 macro_rules! each_table {
     ($image:ident, $table:ident => $work:expr, $($borrow:tt)+) => {
         each_table!(@ $image, $table, $work, ($($borrow)+),
-            strings.ends, constants, pool, entities, functions, registers, code, lines, holders.runs);
+            strings.packed.symbols, strings.ends, constants, pool, entities, functions, registers, code,
+            lines, holders.runs);
         for it in $($borrow)+ $image.flags { let $table = $($borrow)+ it.initial.runs; $work; }
         for it in $($borrow)+ $image.properties { let $table = $($borrow)+ it.initial.runs; $work; }
         for it in $($borrow)+ $image.methods { let $table = $($borrow)+ it.functions.runs; $work; }
@@ -54,7 +55,8 @@ impl Image {
     pub fn write(&self, file: &mut dyn Write) -> io::Result<()> {
         let (about, small) = (container::to_bytes(&self.about), container::to_bytes(self));
         let marker = self.about.babel_marker();
-        let parts = [&about, marker.as_bytes(), self.strings.text.as_bytes(), &small];
+        let Strings { text, packed, .. } = &self.strings;
+        let parts = [&about, marker.as_bytes(), text.as_bytes(), &packed.codes, &small];
         let body = |sink: rows::Sink| {
             parts.iter().try_for_each(|part| rows::write_bytes(part, sink))?;
             each_table!(self, table => rows::write(table, sink)?, &);
@@ -75,8 +77,9 @@ impl Image {
         let about = whole(&reader.bytes()?, About::read)?;
         let _marker = reader.bytes()?;
         let text = String::from_utf8(reader.bytes()?).map_err(|_| LoadError::Damaged)?;
+        let codes = reader.bytes()?;
         let mut image = whole(&reader.bytes()?, container::read::<Image, IMAGE_BYTES>)?;
-        (image.about, image.strings.text) = (about, text);
+        (image.about, image.strings.text, image.strings.packed.codes) = (about, text, codes);
         each_table!(image, table => *table = reader.rows()?, &mut);
         reader.close()?;
         Ok(image)
@@ -84,6 +87,7 @@ impl Image {
 
     /// The bytes that each part takes in the file, apart from its header.
     pub fn section_sizes(&self) -> Vec<(&'static str, usize)> {
+        let Strings { text, packed, ends } = &self.strings;
         let runs = |column: &Column| rows::size_of(&column.runs);
         let flags: usize = self.flags.iter().map(|it| runs(&it.initial)).sum();
         let properties: usize = self.properties.iter().map(|it| runs(&it.initial)).sum();
@@ -92,7 +96,13 @@ impl Image {
         let entities = size_of(&(&self.kinds, &self.holders)) + runs(&self.holders);
         let functions = rows::size_of(&self.functions) + rows::size_of(&self.registers);
         vec![
-            ("text", self.strings.text.len() + rows::size_of(&self.strings.ends)),
+            (
+                "text",
+                text.len()
+                    + packed.codes.len()
+                    + rows::size_of(&packed.symbols)
+                    + rows::size_of(ends),
+            ),
             ("types", size_of(&(&self.types, &self.enums, &self.records))),
             ("constants", rows::size_of(&self.constants) + rows::size_of(&self.pool)),
             ("entities", entities + rows::size_of(&self.entities)),

@@ -5,15 +5,18 @@ mod grammar;
 mod instruction;
 mod op;
 mod rows;
+mod strings;
 mod uses;
 
 use std::ops::Range;
 
 pub use file::FORMAT_VERSION;
 pub use grammar::*;
+pub(crate) use instruction::Carrier;
 pub use instruction::{Instruction, Place};
 pub use op::*;
 use serde::{Deserialize, Serialize};
+pub use strings::{Packed, Strings, Symbol};
 pub use uses::Use;
 
 /// An untagged value. Its type, known from the tables, says how to read it: a number, 0 or 1, the index
@@ -109,41 +112,6 @@ pub struct About {
     pub author: String,
     pub release: i32,
     pub ifid: Option<String>,
-}
-
-/// Every string, end to end.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Strings {
-    #[serde(skip)]
-    pub text: String,
-    pub ends: Vec<u32>,
-}
-
-impl Strings {
-    pub fn push(&mut self, string: &str) -> StringId {
-        self.text.push_str(string);
-        self.ends.push(self.text.len() as u32);
-        self.ends.len() as StringId - 1
-    }
-
-    pub fn get(&self, id: StringId) -> &str {
-        self.try_get(id).expect("the string is in the table")
-    }
-
-    #[inline]
-    pub(crate) fn try_get(&self, id: StringId) -> Option<&str> {
-        self.text.get(self.span(id)?)
-    }
-
-    #[inline]
-    pub(crate) fn bytes(&self, id: StringId) -> Option<&[u8]> {
-        self.text.as_bytes().get(self.span(id)?)
-    }
-
-    #[inline]
-    fn span(&self, id: StringId) -> Option<Range<usize>> {
-        span_of(&self.ends, id, |&end| end)
-    }
 }
 
 /// The extent of one row of a table whose rows each begin where the one before ends.

@@ -66,7 +66,7 @@ macro_rules! instructions {
         #[allow(non_upper_case_globals)]
         mod code { $(pub const $name: u8 = super::Position::$name as u8;)* }
 
-        pub(super) const OP_COUNT: u8 = [$(code::$name),*].len() as u8;
+        pub(crate) const OP_COUNT: u8 = [$(code::$name),*].len() as u8;
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[repr(u8)]
@@ -87,17 +87,6 @@ macro_rules! instructions {
             #[inline]
             pub fn for_each_operand(self, mut visit: impl FnMut(Operand)) {
                 self.for_each_place(|operand, _| visit(operand));
-            }
-
-            /// The first operand that fails a test.
-            #[inline(always)]
-            pub(crate) fn find_unfit(self, fits: impl Fn(Operand) -> bool) -> Option<Operand> {
-                match self {
-                    $(Op::$name($($operand),*) => {
-                        $(if !fits(Operand::$role($operand)) { return Some(Operand::$role($operand)); })*
-                    })*
-                }
-                None
             }
 
             /// Passes each operand to `visit`, with where it lies in the packed instruction.

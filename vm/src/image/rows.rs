@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use crc32fast::Hasher;
 
-use super::{Constant, Effect, Entity, Function, Instruction, Line, Value};
+use super::{Constant, Effect, Entity, Function, Instruction, Line, Symbol, Value};
 use crate::LoadError;
 use crate::container::{Format, HEADER_BYTES};
 
@@ -53,6 +53,18 @@ impl Row<2> for Instruction {
     #[inline]
     fn unpack([low, high]: [u32; 2]) -> Option<Instruction> {
         Instruction::from_bits(u64::from(high) << 32 | u64::from(low))
+    }
+}
+
+impl Row<3> for Symbol {
+    fn pack(self) -> [u32; 3] {
+        let bytes = u64::from_le_bytes(self.bytes);
+        [bytes as u32, (bytes >> 32) as u32, self.length.into()]
+    }
+
+    fn unpack([low, high, length]: [u32; 3]) -> Option<Symbol> {
+        let bytes = (u64::from(high) << 32 | u64::from(low)).to_le_bytes();
+        Some(Symbol { bytes, length: length.try_into().ok()? })
     }
 }
 

@@ -1,289 +1,267 @@
 //! The instructions of each function.
+//!
+//! They are sorted into batches of one sort, and each check is a short loop over a batch. Taken in the order
+//! written, nearly every one would make the processor guess wrong, and a story would take a third longer to start.
 
-use std::fmt::Debug;
+use super::located::Located;
+use super::{Checked, Verifier, at_row, ensure};
+use crate::image::{Effect, FunctionId, OP_COUNT, Op, Operand, Place, Reg, Type, TypeId};
 
-use super::{Checked, Verifier, ensure, row};
-use crate::image::{Effect, FunctionId, Instruction, Op, Operand, Reg, Type, TypeId};
-use crate::native::Shape;
-
-struct Body<'a> {
-    verifier: &'a Verifier<'a>,
-    code: &'a [Instruction],
-    /// Here and below, a shape is given as the first type that has it.
-    registers: &'a [TypeId],
-    result: Option<TypeId>,
-    effect: Effect,
-}
+/// Small enough that a batch of every sort stays in the cache.
+const BATCH: usize = 64;
 
 impl Verifier<'_> {
     /// Checks all the code, and finds each `Count` that is of a map.
     #[inline(never)]
     pub(super) fn code(&self) -> Checked<Vec<usize>> {
         let image = self.image;
-        let (mut registers, mut map_counts) = (Vec::new(), Vec::new());
-        for (id, function) in (0..).zip(&image.functions) {
-            registers.clear();
-            registers.extend(image.register_types(id).iter().map(|&ty| self.firsts[ty as usize]));
-            let span = image.code_span(id);
-            let code = &image.code[span.clone()];
-            let body = Body {
-                verifier: self,
-                code,
-                registers: &registers,
-                result: function.result.map(|ty| self.firsts[ty as usize]),
-                effect: function.effect,
-            };
-            self.named(function.name, || {
-                for (at, instruction) in code.iter().enumerate() {
-                    let op = instruction.op();
-                    body.instruction(at, op).map_err(|problem| format!("at {at}, {instruction:?}: {problem}"))?;
-                    if matches!(op, Op::Count(_, it) if matches!(body.shape_of(it), Some(Type::Map(..)))) {
-                        map_counts.push(span.start + at);
-                    }
+        let mut batches = [(); OP_COUNT as usize].map(|()| Vec::with_capacity(BATCH));
+        let mut map_counts = Vec::new();
+        for function in 0..image.functions.len() as FunctionId {
+            let (code, registers) = (self.code_of(function), image.register_types(function));
+            if !code.last().is_some_and(|last| last.op().stops()) {
+                return Err(self.within(function, "it runs off its end".into()));
+            }
+            for (at, &instruction) in (0..).zip(code) {
+                let batch = &mut batches[usize::from(instruction.code())];
+                batch.push(Located { instruction, registers, function, at });
+                if batch.len() == BATCH {
+                    self.empty(batch, &mut map_counts)?;
                 }
-                ensure!(code.last().is_some_and(|last| last.op().stops()), "it runs off its end");
-                Ok(())
-            })
-            .map_err(|problem| format!("function {id}: {problem}"))?;
+            }
         }
+        batches.iter_mut().try_for_each(|batch| self.empty(batch, &mut map_counts))?;
         Ok(map_counts)
+    }
+
+    #[inline(never)]
+    fn empty(&self, all: &mut Vec<Located>, map_counts: &mut Vec<usize>) -> Checked {
+        let Some(first) = all.first() else { return Ok(()) };
+        let (batch, shifts) = (Batch { verifier: self, all }, first.instruction.shifts());
+        if shifts.effect() > Effect::Pure {
+            let effect = shifts.effect();
+            batch.each(|it| self.allows(it, effect))?;
+        }
+        let mut operands = Ok(());
+        shifts.for_each_place(|shift, place| {
+            if operands.is_ok() {
+                operands = batch.operand(shift, place);
+            }
+        });
+        operands?;
+        batch.relations(shifts)?;
+        if let Op::Count(_, collection) = shifts {
+            let of_maps = all
+                .iter()
+                .filter(|it| matches!(self.shape_of(it, it.get(collection)), Some(Type::Map(..))));
+            map_counts
+                .extend(of_maps.map(|it| self.image.code_span(it.function).start + it.at as usize));
+        }
+        all.clear();
+        Ok(())
+    }
+
+    #[cold]
+    fn within(&self, function: FunctionId, problem: String) -> String {
+        let name = self.image.functions[function as usize].name;
+        at_row("function", function as usize, self.under_name(name, problem))
     }
 }
 
-impl Body<'_> {
+/// Instructions of one sort. Its methods are given that sort with [shifts](crate::image::Instruction::shifts)
+/// for operands.
+struct Batch<'a> {
+    verifier: &'a Verifier<'a>,
+    all: &'a [Located<'a>],
+}
+
+impl Batch<'_> {
     #[inline(always)]
-    fn instruction(&self, at: usize, op: Op) -> Checked {
-        self.allows(op.effect())?;
-        let fits = {
-            #[inline(always)]
-            |operand| self.operand_fits(at, operand)
-        };
-        match op.find_unfit(fits) {
-            Some(operand) => Err(unfit(operand)),
-            None => self.relations(at, op),
-        }
+    fn each(&self, check: impl Fn(&Located) -> Checked) -> Checked {
+        self.all.iter().try_for_each(|it| check(it).map_err(|problem| self.blame(it, problem)))
     }
 
-    #[inline(always)]
-    fn operand_fits(&self, at: usize, operand: Operand) -> bool {
-        let image = self.verifier.image;
-        let shape = |register| self.shape_of(register);
-        match operand {
-            Operand::Any(it) => usize::from(it) < self.registers.len(),
-            Operand::Bool(it) => matches!(shape(it), Some(Type::Bool)),
-            // Cases are ordered, counted through and used as indexes.
-            Operand::Int(it) => matches!(shape(it), Some(Type::Int | Type::Enum(_))),
-            Operand::Text(it) => matches!(shape(it), Some(Type::Text)),
-            Operand::Entity(it) => matches!(shape(it), Some(Type::Entity(_))),
-            Operand::List(it) => matches!(shape(it), Some(Type::List(_))),
-            Operand::Map(it) => matches!(shape(it), Some(Type::Map(..))),
-            Operand::Record(it) => matches!(shape(it), Some(Type::Record(_))),
-            Operand::Jump(by) => {
-                (at + 1).checked_add_signed(by as isize).is_some_and(|to| to < self.code.len())
+    #[cold]
+    fn blame(&self, it: &Located, problem: String) -> String {
+        self.verifier.within(it.function, format!("at {}, {:?}: {problem}", it.at, it.instruction))
+    }
+
+    #[inline(never)]
+    fn operand(&self, shift: Operand, place: Place) -> Checked {
+        let (verifier, image) = (self.verifier, self.verifier.image);
+        let mut all = self.all.iter();
+        let below =
+            |count: usize| self.all.iter().find(|it| it.instruction.get(place) as usize >= count);
+        macro_rules! shaped {
+            ($register:ident, $shape:pat) => {
+                all.find(|it| !matches!(verifier.shape_of(it, it.get($register)), Some($shape)))
+            };
+        }
+        let unfit = match shift {
+            Operand::Any(register) => {
+                all.find(|it| usize::from(it.get(register)) >= it.registers.len())
             }
-            Operand::String(id) => (id as usize) < image.strings.ends.len(),
-            Operand::Type(id) => (id as usize) < image.types.len(),
-            Operand::Kind(id) => usize::from(id) < image.kinds.len(),
-            Operand::Flag(id) => usize::from(id) < image.flags.len(),
-            Operand::Property(id) => (id as usize) < image.properties.len(),
-            Operand::Global(id) => (id as usize) < image.globals.len(),
-            Operand::Context(id) => usize::from(id) < image.contexts.len(),
-            Operand::Function(id) => (id as usize) < image.functions.len(),
-            Operand::Method(id) => (id as usize) < image.methods.len(),
-            Operand::Native(id) => (id as usize) < image.natives.len(),
-            Operand::Site(id) => (id as usize) < image.sites.len(),
+            Operand::Bool(register) => shaped!(register, Type::Bool),
+            // Cases are ordered, counted through and used as indexes.
+            Operand::Int(register) => shaped!(register, Type::Int | Type::Enum(_)),
+            Operand::Text(register) => shaped!(register, Type::Text),
+            Operand::Entity(register) => shaped!(register, Type::Entity(_)),
+            Operand::List(register) => shaped!(register, Type::List(_)),
+            Operand::Map(register) => shaped!(register, Type::Map(..)),
+            Operand::Record(register) => shaped!(register, Type::Record(_)),
+            Operand::Jump(by) => all.find(|it| {
+                let to = (it.at + 1).checked_add_signed(it.get(by));
+                to.is_none_or(|to| to as usize >= verifier.code_of(it.function).len())
+            }),
+            Operand::String(_) => below(image.strings.ends.len()),
+            Operand::Type(_) => below(image.types.len()),
+            Operand::Kind(_) => below(image.kinds.len()),
+            Operand::Flag(_) => below(image.flags.len()),
+            Operand::Property(_) => below(image.properties.len()),
+            Operand::Global(_) => below(image.globals.len()),
+            Operand::Context(_) => below(image.contexts.len()),
+            Operand::Function(_) => below(image.functions.len()),
+            Operand::Method(_) => below(image.methods.len()),
+            Operand::Native(_) => below(image.natives.len()),
+            Operand::Site(_) => below(image.sites.len()),
             Operand::Passed(_)
             | Operand::Literal(_)
             | Operand::Small(_)
             | Operand::Field(_)
-            | Operand::Probe(_) => true,
-        }
+            | Operand::Probe(_) => None,
+        };
+        unfit.map_or(Ok(()), |it| Err(self.blame(it, misfit(it.instruction.op(), place))))
     }
 
     /// Checks that operands, each sound alone, agree with each other.
-    #[inline(always)]
-    fn relations(&self, at: usize, op: Op) -> Checked {
-        let Verifier { image, natives, .. } = self.verifier;
-        let of = |register: Reg| self.registers[usize::from(register)];
-        let context = |id: u16| image.contexts[usize::from(id)].ty;
-        let result = || self.result.ok_or("the function has no result");
-        match op {
-            Op::Const(dst, value) => self.verifier.value(value, self.shape(of(dst))),
+    #[inline(never)]
+    fn relations(&self, shifts: Op) -> Checked {
+        let verifier = self.verifier;
+        let Verifier { image, natives, shapes, .. } = verifier;
+        let shape = |ty: TypeId| shapes[ty as usize];
+        let holds = |it: &Located, register: Reg, ty| verifier.holds(it, it.get(register), ty);
+        let contents = |it: &Located, register| contents(shape(it.type_of(register)));
+        let keyed = |it: &Located, map, key, ty| {
+            holds(it, map, it.get(ty))?;
+            holds(it, key, contents(it, map).0)
+        };
+        let context = |it: &Located, id: u16| image.contexts[usize::from(it.get(id))].ty;
+        let result = |it: &Located| {
+            image.functions[it.function as usize].result.ok_or("the function has no result")
+        };
+        match shifts {
+            Op::Const(dst, value) => self.each(|it| verifier.value(it.get(value), it.type_of(dst))),
             Op::Move(a, b) | Op::JumpIfEqual(a, b, _) | Op::JumpIfDifferent(a, b, _) => {
-                self.holds(a, of(b))
+                self.each(|it| holds(it, a, it.type_of(b)))
             }
             Op::Same(_, a, b, ty) | Op::PushAll(a, b, ty) => {
-                self.holds(a, of(b)).and(self.holds(a, ty))
+                self.each(|it| holds(it, a, it.type_of(b)).and(holds(it, a, it.get(ty))))
             }
-            Op::JumpIfContext(id, _) => {
-                ensure!(self.shape(context(id)) == Type::Bool, "the context is not a Bool");
+            Op::JumpIfContext(id, _) => self.each(|it| {
+                ensure!(shape(context(it, id)) == Type::Bool, "the context is not a Bool");
                 Ok(())
+            }),
+
+            Op::Call(dst, a, b, function) => self.each(|it| {
+                let function = it.get(function);
+                verifier.allows(it, image.functions[function as usize].effect)?;
+                verifier.call(it, [dst, a, b].map(|shift| it.get(shift)), function)
+            }),
+            Op::CallMethod(dst, a, b, method) => self.each(|it| {
+                let method = &image.methods[it.get(method) as usize];
+                verifier.allows(it, method.effect)?;
+                verifier.call(it, [dst, a, b].map(|shift| it.get(shift)), method.declared)
+            }),
+            Op::CallNative(dst, a, b, native) => self.each(|it| {
+                let native = natives[it.get(native) as usize];
+                verifier.allows(it, native.effect())?;
+                verifier.native_call(it, [dst, a, b].map(|shift| it.get(shift)), native)
+            }),
+            Op::Return(value) => self.each(|it| holds(it, value, result(it)?)),
+            Op::ReturnConst(value) => self.each(|it| verifier.value(it.get(value), result(it)?)),
+            Op::ReturnNothing() => self.each(|it| {
+                ensure!(result(it).is_err(), "the function needs a result");
+                Ok(())
+            }),
+
+            Op::GetGlobal(value, id) | Op::SetGlobal(value, id) => {
+                self.each(|it| holds(it, value, image.globals[it.get(id) as usize].ty))
+            }
+            Op::GetProperty(value, _, id) | Op::SetProperty(value, _, id) => {
+                let only_reads = matches!(shifts, Op::GetProperty(..));
+                self.each(|it| {
+                    let property = &image.properties[it.get(id) as usize];
+                    ensure!(only_reads || property.mutable, "the property is constant");
+                    holds(it, value, property.ty)
+                })
+            }
+            Op::GetContext(value, id) | Op::SetContext(value, id) => {
+                self.each(|it| holds(it, value, context(it, id)))
+            }
+            Op::GetContextField(dst, id, field) => {
+                self.each(|it| holds(it, dst, verifier.field(context(it, id), it.get(field))?))
             }
 
-            Op::Call(dst, a, b, function) => {
-                self.allows(image.functions[function as usize].effect)?;
-                self.call(at, [dst, a, b], function)
-            }
-            Op::CallMethod(dst, a, b, method) => {
-                let method = &image.methods[method as usize];
-                self.allows(method.effect)?;
-                self.call(at, [dst, a, b], method.declared)
-            }
-            Op::CallNative(dst, a, b, native) => {
-                let native = natives[native as usize];
-                self.allows(native.effect())?;
-                let arguments = self.arguments(at, [a, b], native.parameters().len())?;
-                let mut pairs = arguments.into_iter().zip(native.parameters().iter().copied());
-                pairs.try_for_each(|(register, shape)| self.resembles(register, shape))?;
-                native.result().map_or(Ok(()), |shape| self.resembles(dst, shape))
-            }
-            Op::Return(value) => self.holds(value, result()?),
-            Op::ReturnConst(value) => self.verifier.value(value, self.shape(result()?)),
-            Op::ReturnNothing() => {
-                self.result.map_or(Ok(()), |_| Err("the function needs a result".into()))
-            }
-
-            Op::GetGlobal(it, id) | Op::SetGlobal(it, id) => {
-                self.holds(it, image.globals[id as usize].ty)
-            }
-            Op::GetProperty(it, _, id) | Op::SetProperty(it, _, id) => {
-                let property = &image.properties[id as usize];
+            Op::Count(_, collection) => self.each(|it| {
                 ensure!(
-                    property.mutable || matches!(op, Op::GetProperty(..)),
-                    "the property is constant"
-                );
-                self.holds(it, property.ty)
-            }
-            Op::GetContext(it, id) | Op::SetContext(it, id) => self.holds(it, context(id)),
-            Op::GetContextField(dst, id, field) => self.holds(dst, self.field(context(id), field)?),
-
-            Op::Count(_, collection) => {
-                ensure!(
-                    matches!(self.shape(of(collection)), Type::List(_) | Type::Map(..)),
+                    matches!(shape(it.type_of(collection)), Type::List(_) | Type::Map(..)),
                     "only collections have counts"
                 );
                 Ok(())
+            }),
+            Op::GetElement(value, list, _)
+            | Op::NextElement(value, list, ..)
+            | Op::SetElement(list, _, value) => {
+                self.each(|it| holds(it, value, contents(it, list).1))
             }
-            Op::GetElement(it, list, _)
-            | Op::NextElement(it, list, ..)
-            | Op::SetElement(list, _, it) => self.holds(it, self.contents(of(list)).1),
-            Op::Push(list, it, ty) | Op::Insert(list, _, it, ty) | Op::Find(_, list, it, ty) => {
-                self.holds(list, ty).and(self.holds(it, self.contents(of(list)).1))
-            }
-            Op::Sort(_, keys, ty) => {
-                let key = self.shape(self.contents(of(keys)).1);
+            Op::Push(list, value, ty)
+            | Op::Insert(list, _, value, ty)
+            | Op::Find(_, list, value, ty) => self
+                .each(|it| holds(it, list, it.get(ty)).and(holds(it, value, contents(it, list).1))),
+            Op::Sort(_, keys, ty) => self.each(|it| {
+                let key = shape(contents(it, keys).1);
                 ensure!(
                     matches!(key, Type::Int | Type::Enum(_) | Type::Text),
                     "{key:?} has no order"
                 );
-                self.holds(keys, ty)
-            }
+                holds(it, keys, it.get(ty))
+            }),
             Op::GetEntry(value, map, key, ty) | Op::SetEntry(map, key, value, ty) => {
-                self.keyed(map, key, ty).and(self.holds(value, self.contents(of(map)).1))
+                self.each(|it| keyed(it, map, key, ty).and(holds(it, value, contents(it, map).1)))
             }
-            Op::RemoveEntry(map, key, ty) => self.keyed(map, key, ty),
-            Op::Keys(dst, map, _) => {
+            Op::RemoveEntry(map, key, ty) => self.each(|it| keyed(it, map, key, ty)),
+            Op::Keys(dst, map, _) => self.each(|it| {
                 ensure!(
-                    self.contents(of(dst)).1 == self.contents(of(map)).0,
+                    contents(it, dst).1 == contents(it, map).0,
                     "the list cannot hold the keys"
                 );
                 Ok(())
-            }
-            Op::NewRecord(dst, ty) => self.holds(dst, ty),
-            Op::InitField(record, field, it) | Op::GetField(it, record, field) => {
-                self.holds(it, self.field(of(record), field)?)
+            }),
+            Op::NewRecord(dst, ty) => self.each(|it| holds(it, dst, it.get(ty))),
+            Op::InitField(record, field, value) | Op::GetField(value, record, field) => {
+                self.each(|it| holds(it, value, verifier.field(it.type_of(record), it.get(field))?))
             }
             _ => Ok(()),
         }
     }
+}
 
-    #[inline(always)]
-    fn shape(&self, ty: TypeId) -> Type {
-        self.verifier.shapes[ty as usize]
-    }
-
-    #[inline(always)]
-    fn shape_of(&self, register: Reg) -> Option<Type> {
-        self.registers.get(usize::from(register)).map(|&ty| self.shape(ty))
-    }
-
-    #[inline(always)]
-    fn allows(&self, effect: Effect) -> Checked {
-        ensure!(effect <= self.effect, "it is {effect:?}, in a function that is {:?}", self.effect);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn holds(&self, register: Reg, ty: TypeId) -> Checked {
-        match self.registers.get(usize::from(register)) {
-            Some(&found) if found == self.verifier.firsts[ty as usize] => Ok(()),
-            _ => Err(self.mistyped(register, &self.shape(ty))),
-        }
-    }
-
-    fn resembles(&self, register: Reg, shape: Shape) -> Checked {
-        match self.shape_of(register) {
-            Some(found) if shape.describes(found, &self.verifier.shapes) => Ok(()),
-            _ => Err(self.mistyped(register, &shape)),
-        }
-    }
-
-    #[cold]
-    fn mistyped(&self, register: Reg, expected: &dyn Debug) -> String {
-        match self.shape_of(register) {
-            Some(found) => format!("register {register} is {found:?}, not {expected:?}"),
-            None => format!("there is no register {register}"),
-        }
-    }
-
-    /// The types of a map's keys and values, or that of a list's elements twice.
-    fn contents(&self, collection: TypeId) -> (TypeId, TypeId) {
-        match self.shape(collection) {
-            Type::Map(key, value) => (key, value),
-            Type::List(element) => (element, element),
-            _ => unreachable!("the operand was checked to be a collection"),
-        }
-    }
-
-    fn keyed(&self, map: Reg, key: Reg, ty: TypeId) -> Checked {
-        self.holds(map, ty)?;
-        self.holds(key, self.contents(ty).0)
-    }
-
-    #[inline(always)]
-    fn field(&self, record: TypeId, field: u8) -> Checked<TypeId> {
-        match self.shape(record) {
-            Type::Record(id) => {
-                Ok(row(&self.verifier.image.records[id as usize].fields, field, "field")?.ty)
-            }
-            other => Err(format!("{other:?} has no fields")),
-        }
-    }
-
-    #[inline(always)]
-    fn arguments(&self, at: usize, [a, b]: [Reg; 2], count: usize) -> Checked<[Reg; 9]> {
-        if count <= 2 {
-            return Ok([a, b, 0, 0, 0, 0, 0, 0, 0]);
-        }
-        match self.code.get(at + 1).map(|next| next.op()) {
-            Some(Op::Arguments(c, d, e, f, g, h, i)) => Ok([a, b, c, d, e, f, g, h, i]),
-            _ => Err("its `Arguments` are missing".into()),
-        }
-    }
-
-    #[inline(always)]
-    fn call(&self, at: usize, [dst, a, b]: [Reg; 3], function: FunctionId) -> Checked {
-        let parameters = self.verifier.parameters(function);
-        let arguments = self.arguments(at, [a, b], parameters.len())?;
-        for (&register, &ty) in arguments.iter().zip(parameters) {
-            self.holds(register, ty)?;
-        }
-        let result = self.verifier.image.functions[function as usize].result;
-        result.map_or(Ok(()), |ty| self.holds(dst, ty))
+/// The types of a map's keys and values, or that of a list's elements twice.
+fn contents(collection: Type) -> (TypeId, TypeId) {
+    match collection {
+        Type::Map(key, value) => (key, value),
+        Type::List(element) => (element, element),
+        _ => unreachable!("the operand was checked to be a collection"),
     }
 }
 
 #[cold]
-fn unfit(operand: Operand) -> String {
-    format!("{operand:?} is out of range or of another type")
+fn misfit(op: Op, place: Place) -> String {
+    let mut problem = String::new();
+    op.for_each_place(|operand, at| {
+        if at == place {
+            problem = format!("{operand:?} is out of range or of another type");
+        }
+    });
+    problem
 }

@@ -3,6 +3,7 @@
 //! Each pass is kept out of line. A browser compiles a busy function again, and a large one holds up the page.
 
 mod code;
+mod located;
 mod tables;
 mod types;
 
@@ -36,12 +37,19 @@ struct Verifier<'a> {
     shapes: Vec<Type>,
     /// For each type, the first of the same shape.
     firsts: Vec<TypeId>,
+    /// For each type, how many values it has that are not constants.
+    cases: Vec<u64>,
     natives: Vec<Native>,
 }
 
 pub(crate) fn verify(image: &Image) -> Checked<Findings> {
-    let mut verifier =
-        Verifier { image, shapes: Vec::new(), firsts: Vec::new(), natives: Vec::new() };
+    let mut verifier = Verifier {
+        image,
+        shapes: Vec::new(),
+        firsts: Vec::new(),
+        cases: Vec::new(),
+        natives: Vec::new(),
+    };
     verifier.strings()?;
     verifier.types()?;
     verifier.tables()?;
@@ -66,14 +74,14 @@ fn missing(what: &str, index: u32) -> String {
 fn each<T>(table: &[T], what: &str, mut check: impl FnMut(&T) -> Checked) -> Checked {
     for (index, row) in table.iter().enumerate() {
         if let Err(problem) = check(row) {
-            return Err(located(what, index, problem));
+            return Err(at_row(what, index, problem));
         }
     }
     Ok(())
 }
 
 #[cold]
-fn located(what: &str, index: usize, problem: String) -> String {
+fn at_row(what: &str, index: usize, problem: String) -> String {
     format!("{what} {index}: {problem}")
 }
 
@@ -91,6 +99,11 @@ impl Verifier<'_> {
     /// Checks something that has a name, and gives the name if it is at fault.
     fn named(&self, name: StringId, check: impl FnOnce() -> Checked) -> Checked {
         self.string(name)?;
-        check().map_err(|problem| format!("`{}`: {problem}", excerpt(self.image.strings.get(name))))
+        check().map_err(|problem| self.under_name(name, problem))
+    }
+
+    #[cold]
+    fn under_name(&self, name: StringId, problem: String) -> String {
+        format!("`{}`: {problem}", excerpt(self.image.strings.get(name)))
     }
 }

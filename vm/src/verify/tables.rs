@@ -15,11 +15,14 @@ impl Verifier<'_> {
             about <= ABOUT_BYTES,
             "the title, author and IFID take more than {ABOUT_BYTES} bytes"
         );
-        let text = &self.image.strings.text;
-        ensure!(text.len() <= IMAGE_BYTES, "the text takes more than {IMAGE_BYTES} bytes");
+        let Strings { text, packed, ends } = &self.image.strings;
+        ensure!(text.is_empty() || packed.codes.is_empty(), "the text is both plain and packed");
+        let bytes = text.len() + packed.codes.len();
+        ensure!(bytes <= IMAGE_BYTES, "the text takes more than {IMAGE_BYTES} bytes");
         let mut start = 0;
-        each(&self.image.strings.ends, "string", |&end| {
-            ensure!(start <= end && text.is_char_boundary(end as usize), "it cannot end at {end}");
+        each(ends, "string", |&end| {
+            let can_end = end as usize <= packed.codes.len() || text.is_char_boundary(end as usize);
+            ensure!(start <= end && can_end, "it cannot end at {end}");
             start = end;
             Ok(())
         })
@@ -111,26 +114,23 @@ impl Verifier<'_> {
         let image = self.image;
         each(&image.flags, "flag", |flag| {
             self.named(flag.name, || {
-                self.values(&flag.initial, image.things() as usize, Type::Bool)
+                column(&flag.initial, image.things() as usize, |value| {
+                    ensure!(matches!(value, 0 | 1 | NONE), "{value} is not a value of Bool");
+                    Ok(())
+                })
             })
         })?;
         each(&image.properties, "property", |property| {
             self.named(property.name, || {
-                self.values(&property.initial, image.entities.len(), self.shape(property.ty)?)
+                self.shape(property.ty)?;
+                column(&property.initial, image.entities.len(), |value| {
+                    self.value(value, property.ty)
+                })
             })
         })?;
-        let variable =
-            |it: &Variable| self.named(it.name, || self.value(it.initial, self.shape(it.ty)?));
+        let variable = |it: &Variable| self.named(it.name, || self.value(it.initial, it.ty));
         each(&image.globals, "global", variable)?;
         each(&image.contexts, "context", variable)
-    }
-
-    fn values(&self, values: &Column, entities: usize, shape: Type) -> Checked {
-        let cases = self.cases(shape).unwrap_or(0);
-        column(values, entities, |value| match u64::from(value as u32) < cases {
-            true => Ok(()),
-            false => self.value(value, shape),
-        })
     }
 
     #[inline(never)]
@@ -208,7 +208,7 @@ impl Verifier<'_> {
         each(&image.exports, "export", |export| {
             self.named(export.name, || match export.item {
                 Exported::Function(id) => row(&image.functions, id, "function").map(drop),
-                Exported::Constant(ty, value) => self.value(value, self.shape(ty)?),
+                Exported::Constant(ty, value) => self.value(value, ty),
                 Exported::Global(id) => row(&image.globals, id, "global").map(drop),
                 Exported::Flag(id) => row(&image.flags, id, "flag").map(drop),
                 Exported::Property(id) => row(&image.properties, id, "property").map(drop),

@@ -39,6 +39,7 @@ impl Verifier<'_> {
             };
             self.firsts.push(*first_of_shape.entry(shape).or_insert(self.shapes.len() as TypeId));
             self.shapes.push(shape);
+            self.cases.push(self.count_cases(shape));
             Ok(())
         })?;
         let mut depths = vec![None; image.types.len()];
@@ -76,29 +77,35 @@ impl Verifier<'_> {
         if depth > TYPE_DEPTH { Err(too_deep()) } else { Ok(depth) }
     }
 
-    /// Checks that a value written in the image is one of this shape.
+    /// Checks that a value written in the image is one of this type.
     #[inline(always)]
-    pub(super) fn value(&self, value: Value, shape: Type) -> Checked {
-        let fits = match self.cases(shape) {
-            Some(cases) => u64::from(value as u32) < cases,
-            None => (self.image.constants.get(value as usize))
-                .is_some_and(|it| self.shapes.get(it.ty as usize) == Some(&shape)),
-        };
-        if fits || value == NONE { Ok(()) } else { Err(misfit(value, shape)) }
+    pub(super) fn value(&self, value: Value, ty: TypeId) -> Checked {
+        let is_case = u64::from(value as u32) < *row(&self.cases, ty, "type")?;
+        if is_case | (value == NONE) { Ok(()) } else { self.constant(value, ty) }
     }
 
-    /// How many values a shape has, counting from zero, unless they are among the constants.
-    #[inline(always)]
-    pub(super) fn cases(&self, shape: Type) -> Option<u64> {
+    fn constant(&self, value: Value, ty: TypeId) -> Checked {
+        let shape = self.shapes[ty as usize];
+        let found =
+            self.image.constants.get(value as usize).map(|it| self.firsts.get(it.ty as usize));
+        ensure!(
+            is_compound(shape) && found == Some(self.firsts.get(ty as usize)),
+            "{value} is not a value of {shape:?}"
+        );
+        Ok(())
+    }
+
+    /// How many values a shape has, counting from zero. Those of a compound one are among the constants.
+    fn count_cases(&self, shape: Type) -> u64 {
         let image = self.image;
-        Some(match shape {
+        match shape {
             Type::Int => 1 << Value::BITS,
             Type::Bool => 2,
             Type::Text => image.strings.ends.len() as u64,
             Type::Entity(_) => image.entities.len() as u64,
             Type::Enum(id) => image.enums[id as usize].cases.len() as u64,
-            _ => return None,
-        })
+            _ => 0,
+        }
     }
 
     #[inline(never)]
@@ -107,9 +114,7 @@ impl Verifier<'_> {
         each(&image.records, "record", |record| {
             self.string(record.name)?;
             each(&record.fields, "field", |field| {
-                self.named(field.name, || {
-                    self.value(field.default.unwrap_or(NONE), self.shape(field.ty)?)
-                })
+                self.named(field.name, || self.value(field.default.unwrap_or(NONE), field.ty))
             })
         })?;
         let mut start = 0;
@@ -117,7 +122,7 @@ impl Verifier<'_> {
             let items =
                 image.pool.get(start..constant.end as usize).ok_or("it lies outside the pool")?;
             start = constant.end as usize;
-            let item = |value, ty: TypeId| self.value(value, self.shapes[ty as usize]);
+            let item = |value, ty| self.value(value, ty);
             match self.shape(constant.ty)? {
                 Type::List(element) => items.iter().try_for_each(|&value| item(value, element)),
                 Type::Map(key, value) => {
@@ -142,11 +147,6 @@ impl Verifier<'_> {
             }
         })
     }
-}
-
-#[cold]
-fn misfit(value: Value, shape: Type) -> String {
-    format!("{value} is not a value of {shape:?}")
 }
 
 fn is_compound(shape: Type) -> bool {
