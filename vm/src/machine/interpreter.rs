@@ -191,23 +191,25 @@ pub(super) fn run<O: Observer>(
             };
         }
         // Runs a step and then the next in that way, again and again if the two are the whole of a loop.
+        // The second writes only numbers and entities, so a list need be looked up only once.
         macro_rules! repeating {
-            ($first:block $name:ident $($field:ident)*) => {{
-                let second = pc;
-                loop {
+            ($first:block $name:ident $($field:ident)*) => {
+                if !O::SEES_ALL && let Some(&Step::$name { $($field,)* by: -2 }) = steps.get(pc) {
+                    let (second, by) = (pc, -2);
+                    loop {
+                        $first
+                        pc += 1;
+                        step!($name $($field)* by);
+                        if pc + 1 != second {
+                            continue 'run;
+                        }
+                        pc = second;
+                    }
+                } else {
                     $first
-                    let Some(&Step::$name { $($field),* }) = steps.get(second) else { break };
-                    if O::SEES_ALL {
-                        break;
-                    }
-                    pc += 1;
-                    step!($name $($field)*);
-                    if pc + 1 != second {
-                        continue 'run;
-                    }
-                    pc = second;
+                    then!($name $($field)* by);
                 }
-            }};
+            };
         }
         // The steps that can follow another in that way.
         macro_rules! step {
@@ -282,7 +284,7 @@ pub(super) fn run<O: Observer>(
                 r!(old) = state.store.get(cell);
                 r!(new) = number!(r!(old).checked_add(amount));
                 state.store.set(cell, r!(new));
-            } NextOfKind entity first end by),
+            } NextOfKind entity first end),
             Step::GetContext { dst, context, ref test } => load!(dst, context!(context), test),
             Step::GetContextField { dst, field, context, ref test } => {
                 load!(dst, field!(context!(context), field), test)
@@ -389,25 +391,29 @@ pub(super) fn run<O: Observer>(
                 load!(dst, *or_fault!(items.get(index as u32 as usize), out_of_range()), test);
                 then!(NextNumber counter last by);
             }
-            Step::SetElement { list, index, value } => repeating!({
-                let items = state.store.heap.fresh(r!(list));
-                let Some(element) = items.and_then(|it| it.get_mut(r!(index) as u32 as usize)) else {
-                    std::hint::cold_path();
-                    slowly!(state.edit_list(r!(list), r!(index), 1, &[r!(value)]), |changed| {
-                        r!(list) = changed
-                    });
-                    continue 'run;
-                };
-                *element = r!(value);
-            } AddIfLess dst a b less more when by),
-            Step::Push { list, value } => repeating!({
-                let items = state.store.heap.fresh(r!(list));
-                let Some(items) = items.filter(|items| items.len() < items.capacity()) else {
-                    slowly!(state.push(r!(list), &[r!(value)]), |longer| r!(list) = longer);
-                    continue 'run;
-                };
-                items.push(r!(value));
-            } NextNumber counter last by),
+            Step::SetElement { list, index, value } => {
+                let items = state.store.heap.fresh(r!(list)).map_or(&mut [][..], |items| items);
+                repeating!({
+                    let Some(element) = items.get_mut(r!(index) as u32 as usize) else {
+                        std::hint::cold_path();
+                        slowly!(state.edit_list(r!(list), r!(index), 1, &[r!(value)]), |changed| {
+                            r!(list) = changed
+                        });
+                        continue 'run;
+                    };
+                    *element = r!(value);
+                } AddIfLess dst a b less more when)
+            }
+            Step::Push { list, value } => {
+                let mut items = state.store.heap.fresh(r!(list));
+                repeating!({
+                    let Some(items) = items.as_mut().filter(|it| it.len() < it.capacity()) else {
+                        slowly!(state.push(r!(list), &[r!(value)]), |longer| r!(list) = longer);
+                        continue 'run;
+                    };
+                    items.push(r!(value));
+                } NextNumber counter last)
+            }
             Step::InitField { record, field, value } => {
                 let fields = or_fault!(state.store.heap.fresh(r!(record)));
                 *or_fault!(fields.get_mut(usize::from(field))) = r!(value);
