@@ -23,6 +23,9 @@ pub const ROWS: &[Row] = &[
     Row::new("grow-nesting", "build and play boxes 2,000 deep, each", |lab| {
         growth(lab, 2000, boxes)
     }),
+    Row::new("grow-crowd", "list, take and drop 40,000 things in one room, each", |lab| {
+        growth(lab, 40_000, crowd)
+    }),
     Row::new("grow-test", "run 1,000 tests of 100 commands, each", |lab| growth(lab, 1000, tests)),
     Row::new("grow-fmt", "check the format of 10,000 rooms, each", |lab| {
         growth(lab, 10_000, format)
@@ -143,6 +146,14 @@ fn boxes(lab: &Lab, name: &str, count: usize) -> Result<Job> {
     let innermost =
         Step::new(format!("examine {}", word(5000 + count)), &[&format!("Box {count}.")]);
     Ok(lab.advc(&["play", &format!("{name}.adv")]).playing(&vec![innermost; 10]))
+}
+
+fn crowd(lab: &Lab, name: &str, count: usize) -> Result<Job> {
+    let named = |n: usize| format!("{} {}", word(5000 + n % 200), word(6000 + n / 200));
+    let declare = |n| format!("object p{n} \"{}\" in r0 {{ is portable }}\n", named(n));
+    let steps = ["take all", "inventory", "drop all", "look"];
+    let game = lab.game(name, &story(count, declare, ""))?;
+    Ok(game.playing(&steps.map(|command| Step::new(command, &[&named(1), &named(count)]))))
 }
 
 fn tests(lab: &Lab, name: &str, count: usize) -> Result<Job> {

@@ -33,7 +33,7 @@ fn no_crate_depends_on_one_that_it_must_not_know() {
     }
 }
 
-/// A row of rooms, each with its own things, handlers, command and sleeping timer.
+/// A row of rooms, each with its own things, handlers, award, hint, command and sleeping timer.
 fn corridor(rooms: usize) -> Arc<Program> {
     let room = |n: usize| {
         format!(
@@ -42,8 +42,9 @@ fn corridor(rooms: usize) -> Arc<Program> {
                 timer bell {{ say "It rings." }}
                 command "knock {n}" {{ self.bell.start(1000) }}
                 object jar{n} "jar" {{ is container, openable }}
-                object nut{n} "nut" {{ is portable; afterTake "It rattles." }}
+                object nut{n} "nut" {{ is portable; afterTake {{ award(1, "nut {n}") }} }}
             }}
+            hint "Nut {n}?" {{ clue "Take it." }}
             "#,
             next = n + 1
         )
@@ -53,14 +54,14 @@ fn corridor(rooms: usize) -> Arc<Program> {
     Arc::new(Program::verify(compile(&source).expect("the story compiles")).unwrap())
 }
 
-/// The least fuel on which a command runs without a fault, after some others.
+/// The least fuel on which a command runs without a fault and the status line is made, after some others.
 fn fuel_for(program: &Arc<Program>, before: &[&str], command: &str) -> u64 {
     let runs_short = |&fuel: &u64| {
         let mut game = Game::new(program.clone(), 1).unwrap();
         game.start();
         before.iter().for_each(|line| assert!(game.input(line).fault.is_none()));
         game.machine_mut().set_fuel(fuel);
-        game.input(command).fault.is_some()
+        game.input(command).fault.is_some() || game.status().left.is_empty()
     };
     let amounts: Vec<u64> = (1..=400).map(|step| step * 50).collect();
     amounts[amounts.partition_point(runs_short)]

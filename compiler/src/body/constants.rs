@@ -142,11 +142,16 @@ impl<'a> Model<'a> {
         })
     }
 
-    /// Gives one of the library's lists the elements that the compiler has found for it.
-    pub fn fill_global(&mut self, id: GlobalId, elements: &[Value]) {
+    /// Gives one of the library's lists or maps the items that the compiler has found for it.
+    pub fn fill_global(&mut self, id: GlobalId, items: &[Value]) {
         let ty = self.global_value(id).1;
-        let list = self.constant(ty, elements);
+        let collection = self.constant(ty, items);
+        self.give_global(id, collection);
+    }
+
+    pub fn give_global(&mut self, id: GlobalId, given: Value) {
+        let ty = self.global_value(id).1;
         self.settled
-            .extend(self.globals[id].value.map(|(value, _)| (value.span, Some((list, ty)))));
+            .extend(self.globals[id].value.map(|(value, _)| (value.span, Some((given, ty)))));
     }
 }

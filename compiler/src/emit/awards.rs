@@ -1,4 +1,4 @@
-//! Lists the story's awards, from which the library works out the maximum score.
+//! Lists the story's awards, and works out the most that they can add up to.
 
 use advc_vm::image::Value;
 use rustc_hash::FxHashMap;
@@ -24,7 +24,7 @@ pub fn list_awards(model: &mut Model) {
     };
     awards.sort_by_key(|award| (model.text_of(award.reason), range(award.giver)));
 
-    let (mut listed, mut mistakes) = (Vec::new(), Vec::new());
+    let (mut listed, mut mistakes, mut total) = (Vec::new(), Vec::new(), 0 as Value);
     for same in awards.chunk_by(|a, b| model.text_of(a.reason) == model.text_of(b.reason)) {
         if let Some(other) = same.iter().find(|other| other.points != same[0].points) {
             let twice = codes::GIVEN_TWICE
@@ -41,15 +41,21 @@ pub fn list_awards(model: &mut Model) {
             times += (first + count).saturating_sub(first.max(reached));
             reached = reached.max(first + count);
         }
-        listed.push([
-            ("points", same[0].points),
-            ("reason", same[0].reason),
-            ("times", times as Value),
-            ("place", places[&same[0].reason] as Value),
-        ]);
+        total = total.saturating_add(same[0].points.max(0).saturating_mul(times as Value));
+        listed.push((
+            same[0].reason,
+            [
+                ("points", same[0].points),
+                ("reason", same[0].reason),
+                ("times", times as Value),
+                ("place", places[&same[0].reason] as Value),
+            ],
+        ));
     }
     mistakes.into_iter().for_each(|mistake| model.report(mistake));
-    let records: Vec<Value> =
-        listed.iter().map(|fields| model.core_record(model.core.award, fields)).collect();
-    model.fill_global(model.core.awards, &records);
+    let entry =
+        |(reason, fields): &(_, [_; _])| [*reason, model.core_record(model.core.award, fields)];
+    let entries: Vec<Value> = listed.iter().flat_map(entry).collect();
+    model.fill_global(model.core.awards, &entries);
+    model.give_global(model.core.points_on_offer, total);
 }

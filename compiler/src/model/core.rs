@@ -36,7 +36,7 @@ core! {
     Record RecordId { action "Action" slot "Slot" countdown "Countdown" award "Award" }
     Global GlobalId {
         current_action "action" current_actor "actor" unseen "unseen" hushed "hushed" awards "awards"
-        periodic "periodic"
+        points_on_offer "pointsOnOffer" periodic "periodic"
     }
     Function FunctionId {
         perform "perform" redirect "redirect" spend "spend" grant "grant" agree "agree"
