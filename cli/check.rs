@@ -18,7 +18,7 @@ use crate::web;
 
 const WRITE_BYTES: usize = 256 << 10;
 
-/// A story, and how to treat what the compiler says of it.
+// A story, and how to treat what the compiler says of it.
 #[derive(clap::Args)]
 pub struct Checked {
     #[command(flatten)]

@@ -41,7 +41,9 @@ struct Cli {
     library: Option<PathBuf>,
 }
 
+// Only the chosen command's options are built. A doc comment on a struct of them would then replace its summary.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Start a playable story, with an IFID, a test and a CI workflow
     New(new::New),

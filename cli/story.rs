@@ -18,7 +18,7 @@ use crate::threads::on_deep_stack;
 
 const ENCODING: Code = Code { id: "E0001", title: "unreadable encoding" };
 
-/// Where a story and its library are.
+// Where a story and its library are.
 #[derive(Clone, clap::Args)]
 pub struct Story {
     /// An .adv file, or a folder of them
