@@ -229,10 +229,10 @@ impl<'a> Linter<'_, 'a> {
                         let mut related =
                             model.lineage(class).chain(model.derived_from(class).iter().copied());
                         related.any(|class| model.rules.assigned.contains(&(flag, class)))
-                            || self.library_assigns(flag)
                             || self
                                 .objects(class)
                                 .any(|object| model.initial(flag, object) == Some(1))
+                            || self.library_assigns(flag)
                     }
                     _ => true,
                 }
@@ -242,15 +242,17 @@ impl<'a> Linter<'_, 'a> {
     }
 
     fn library_assigns(&self, flag: MemberId) -> bool {
-        let (model, slot) = (self.model, self.model.members[flag].slot as u16);
-        let library = model
-            .functions
-            .iter()
-            .zip(&model.compiled)
-            .filter(|(function, _)| function.origin.scope == Scope::LIBRARY);
-        library
-            .flat_map(|(_, compiled)| &compiled.code)
-            .any(|it| matches!(it.op(), Op::SetFlag(_, _, set) if set == slot))
+        let model = self.model;
+        let assigned = self.library_flags.get_or_init(|| {
+            let functions = model.functions.iter().zip(&model.compiled);
+            let library = functions.filter(|(function, _)| function.origin.scope == Scope::LIBRARY);
+            let code = library.flat_map(|(_, compiled)| &compiled.code);
+            code.filter_map(
+                |it| if let Op::SetFlag(_, _, flag) = it.op() { Some(flag) } else { None },
+            )
+            .collect()
+        });
+        assigned.contains(&(model.members[flag].slot as u16))
     }
 
     fn is_likely_item(

@@ -12,10 +12,12 @@ mod twins;
 mod unused;
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use advc_syntax::ast::{self, Declaration, DeclarationKind};
 use advc_syntax::{Code, Diagnostic, Severity, Span};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::codes;
 use crate::model::{ClassId, MemberId, Model, Scope};
@@ -57,7 +59,7 @@ pub fn lint<'a>(model: &mut Model<'a>, story: &'a [ast::File<'a>]) {
             },
         ];
         let run = |lint: fn(&mut Linter<'_, 'a>)| {
-            let mut linter = Linter { model, warnings: Vec::new() };
+            let mut linter = Linter { model, warnings: Vec::new(), library_flags: OnceCell::new() };
             lint(&mut linter);
             linter.warnings
         };
@@ -132,6 +134,8 @@ fn lowercase(word: &str) -> Cow<'_, str> {
 struct Linter<'m, 'a> {
     model: &'m Model<'a>,
     warnings: Vec<Diagnostic>,
+    /// The flags that the library's code assigns.
+    library_flags: OnceCell<FxHashSet<u16>>,
 }
 
 impl<'m, 'a> Linter<'m, 'a> {
