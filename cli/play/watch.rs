@@ -66,7 +66,7 @@ impl Watch {
     pub fn reload(&self, game: &mut Game) -> Result {
         let Some(program) = self.built.try_iter().last() else { return Ok(()) };
         let mut rebuilt = session::new_game(program, self.seed)?;
-        game.save().and_then(|save| rebuilt.resume(&save).map(drop)).map_err(|error| {
+        rebuilt.take_over(game).map_err(|error| {
             Problem::faulty(format!("the game goes on with the old build, not the new: {error}"))
         })?;
         *game = rebuilt;

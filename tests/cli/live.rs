@@ -92,6 +92,7 @@ fn watch_carries_the_state_into_each_new_build() {
         game.expect("up", "Pigeons");
 
         let edited = STORY.replace("Peal number", "Chime").replace("Pigeons", "Doves");
+        let edited = edited.replace("Bell Tower", "Campanile");
         save(&edited);
         read_until(&game.notices, "Rebuilt");
         game.expect("peal", "Chime 2.");

@@ -15,7 +15,7 @@ pub use wording::Intent;
 
 use self::history::History;
 use self::library::{Library, Wish};
-use crate::image::{FunctionId, NONE, Value};
+use crate::image::{About, FunctionId, NONE, Value};
 use crate::markup::plain;
 use crate::matcher::{Matcher, World};
 use crate::{Fault, LoadError, Machine, Mark, Program, SaveError};
@@ -86,6 +86,14 @@ impl Game {
 
     pub fn save(&self) -> Result<Vec<u8>, SaveError> {
         self.world.machine.save(self.history.log().as_bytes())
+    }
+
+    /// Carries on from a game of another build of this story, even one that had another title or IFID.
+    pub fn take_over(&mut self, old: &Game) -> Result<(), SaveError> {
+        let [old_about, about] = [old, self].map(|game| &game.world.machine.program().image.about);
+        let renamed = About { release: old_about.release, ..about.clone() };
+        let save = old.world.machine.save_as(&renamed, old.history.log().as_bytes())?;
+        self.resume(&save).map(drop)
     }
 
     pub fn input(&mut self, line: &str) -> Reply<'_> {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Budget, EntityRef, Save, SaveError, Saved, SavedEntity, ValueRef};
-use crate::image::{DEFERRED_TEXT, NONE, StringId, Type, TypeId, Value};
+use crate::image::{About, DEFERRED_TEXT, NONE, StringId, Type, TypeId, Value};
 use crate::limits::{ABOUT_BYTES, FUEL, SAVE_BYTES};
 use crate::machine::Machine;
 use crate::program::Program;
@@ -31,6 +31,10 @@ struct Writer<'a> {
 impl Machine {
     /// The state as a file, with the host's own `extra` bytes.
     pub fn save(&self, extra: &[u8]) -> Result<Vec<u8>, SaveError> {
+        self.save_as(&self.program().image.about, extra)
+    }
+
+    pub(crate) fn save_as(&self, about: &About, extra: &[u8]) -> Result<Vec<u8>, SaveError> {
         let (program, store) = (&**self.program(), &self.state.store);
         let save = Save { seed: store.seed(), clock: store.get(Cell::CLOCK), ..Save::default() };
         let (strings, names, entities, distinct, visited) = Default::default();
@@ -49,7 +53,7 @@ impl Machine {
         };
         writer.budget.spend(extra.len() + ABOUT_BYTES)?;
         writer.differences()?;
-        Ok(writer.save.encode(&program.image.about, extra))
+        Ok(writer.save.encode(about, extra))
     }
 }
 
