@@ -75,3 +75,12 @@ fn mutated_commands() {
         harness::commands(&mutated(lines.as_bytes(), 0, &mut random));
     }
 }
+
+#[test]
+fn every_short_line_of_joining_words() {
+    let words = ["", ".", ",", "and", "then", "but", "all", "it", "\"", "again", "take", "goat"];
+    for [first, second] in words.iter().flat_map(|first| words.map(|second| [first, second])) {
+        let lines = words.map(|third| format!("{first} {second} {third}"));
+        harness::commands(lines.join("\n").as_bytes());
+    }
+}

@@ -33,14 +33,21 @@ impl Parse<'_> {
         self.rest.clear();
         self.retokenize()?;
         let is_separator = |token: &Token| token.is(job::STOP | job::THEN);
-        let Some(start) = self.tokens.iter().position(|token| !is_separator(token)) else {
+        // "and then look" has no command before its separator.
+        let opening =
+            self.tokens.iter().take_while(|token| is_separator(token) || token.is(job::AND));
+        let start = self.tokens[..opening.count()]
+            .iter()
+            .rposition(is_separator)
+            .map_or(0, |last| last + 1);
+        if start == self.tokens.len() {
             // A line of marks alone, such as "?", may be a verb.
             let word = Word::of(line.trim());
             let is_word = self.dictionary.get(word).is_some_and(|entry| !entry.lines.is_empty());
             self.tokens.truncate(is_word.into());
             self.tokens.iter_mut().for_each(|token| (token.word, token.jobs) = (word, job::SYNTAX));
             return Ok(());
-        };
+        }
         let ends = |&at: &usize| is_separator(&self.tokens[at]) && !self.is_inside_text(at);
         if let Some(end) = (start..self.tokens.len()).find(ends) {
             self.cut(end);
