@@ -1,7 +1,7 @@
 //! The instructions of each function.
 //!
 //! They are sorted into batches of one sort, and each check is a short loop over a batch. Taken in the order
-//! written, nearly every one would make the processor guess wrong, and a story would take a third longer to start.
+//! written, nearly every one would make the processor guess wrong, and checking would take twice as long.
 
 use super::located::Located;
 use super::{Checked, Verifier, at_row, ensure};
