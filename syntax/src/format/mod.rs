@@ -7,6 +7,9 @@ use crate::token::is_space;
 use crate::{Bracket, Diagnostic, SourceFile, Token, TokenKind, parse, tokens};
 use indentation::{Indenter, STEP};
 
+/// A guess for a story that is mostly prose, which spares a large one from being copied as it grows.
+const BYTES_PER_TOKEN: usize = 8;
+
 /// A file's text in the standard layout, with `\n` line ends, or its syntax errors if it has any.
 pub fn format(source: &SourceFile) -> Result<String, Vec<Diagnostic>> {
     let (_, mistakes) = parse(source);
@@ -27,7 +30,8 @@ pub fn format(source: &SourceFile) -> Result<String, Vec<Diagnostic>> {
 
 /// The tokens, with each string as one piece of prose, and no line break before a `{`.
 fn whole_strings(source: &SourceFile) -> Vec<Token<'_>> {
-    let (mut merged, mut openings) = (Vec::<Token>::new(), Vec::new());
+    let mut merged = Vec::<Token>::with_capacity(source.text.len() / BYTES_PER_TOKEN);
+    let mut openings = Vec::new();
     for token in tokens(source) {
         if token.opens(Bracket::Quote) {
             openings.push(token.span);
