@@ -24,6 +24,8 @@ const THREAD_HEAP: usize = 64 << 20;
 const HEAP_HEADER: usize = 128;
 /// The largest block that glibc can be told to cut from a heap.
 const LARGEST_IN_HEAP: usize = 32 << 20;
+/// Keeps what the allocator writes after a block out of a huge page, which would then be made of small ones.
+const MARGIN: usize = 256;
 
 /// The system's allocator, with advice for each large block. One of zeroes may stay untouched, and gets none.
 struct Advised;
@@ -99,9 +101,10 @@ pub fn make_room(image_bytes: usize) {
     let probe = block(HUGE_PAGE / 8);
     let free = probe.as_ptr().addr();
     drop(probe);
-    // It stops short, since what the allocator writes after it would cost the next page its chance.
-    mem::forget(block((free.next_multiple_of(HUGE_PAGE) - free).saturating_sub(256)));
-    drop(block(image_bytes.min(LARGEST_IN_HEAP - 2 * HUGE_PAGE).next_multiple_of(HUGE_PAGE) + 256));
+    mem::forget(block((free.next_multiple_of(HUGE_PAGE) - free).saturating_sub(MARGIN)));
+    drop(block(
+        image_bytes.min(LARGEST_IN_HEAP - 2 * HUGE_PAGE).next_multiple_of(HUGE_PAGE) + MARGIN,
+    ));
     tune(libc::M_MMAP_THRESHOLD, HUGE_PAGE);
 }
 

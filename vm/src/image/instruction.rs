@@ -45,12 +45,6 @@ impl Instruction {
         self.op()
     }
 
-    /// An operand's bits.
-    #[inline]
-    pub(crate) fn get(self, Place { shift, width }: Place) -> u32 {
-        (self.0 >> shift) as u32 & u32::MAX >> (32 - width)
-    }
-
     /// Gives an operand as many of a value's low bits as it has room for.
     #[inline]
     pub fn set(&mut self, Place { shift, width }: Place, value: u32) {

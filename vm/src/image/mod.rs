@@ -96,6 +96,11 @@ impl Image {
         span_of(&self.functions, function, |function| function.code_end).unwrap_or_default()
     }
 
+    #[inline]
+    pub(crate) fn code_of(&self, function: FunctionId) -> &[Instruction] {
+        &self.code[self.code_span(function)]
+    }
+
     pub(crate) fn register_types(&self, function: FunctionId) -> &[TypeId] {
         &self.registers[span_of(&self.functions, function, |function| function.registers_end)
             .unwrap_or_default()]

@@ -132,7 +132,7 @@ impl Inliner<'_> {
     fn inline(&mut self, op: Op, rest: Option<Op>, base: usize, origin: Origin, depth: u8) -> bool {
         let Op::Call(dst, _, _, function) = op else { return false };
         let image = &self.program.image;
-        let code = &image.code[image.code_span(function)];
+        let code = image.code_of(function);
         let small = SMALL.get(usize::from(depth)).map_or(0, |&small| small.min(self.allowance));
         if code.len() > small || base + image.register_types(function).len() > REGISTERS {
             return false;

@@ -5,7 +5,7 @@
 
 use super::located::Located;
 use super::{Checked, Verifier, at_row, ensure};
-use crate::image::{Effect, FunctionId, OP_COUNT, Op, Operand, Place, Reg, Type, TypeId};
+use crate::image::{Carrier, Effect, FunctionId, OP_COUNT, Op, Operand, Place, Reg, Type, TypeId};
 
 /// Small enough that a batch of every sort stays in the cache.
 const BATCH: usize = 32;
@@ -18,7 +18,7 @@ impl Verifier<'_> {
         let mut batches = [(); OP_COUNT as usize].map(|()| Vec::with_capacity(BATCH));
         let mut map_counts = Vec::new();
         for function in 0..image.functions.len() as FunctionId {
-            let (code, registers) = (self.code_of(function), image.register_types(function));
+            let (code, registers) = (image.code_of(function), image.register_types(function));
             if !code.last().is_some_and(|last| last.op().stops()) {
                 return Err(self.within(function, "it runs off its end".into()));
             }
@@ -86,12 +86,15 @@ impl Batch<'_> {
         self.verifier.within(it.function, format!("at {}, {:?}: {problem}", it.at, it.instruction))
     }
 
+    /// The first whose index at a shift is past the end of a table with so many rows.
+    fn first_past(&self, shift: impl Carrier + Into<u32>, rows: usize) -> Option<&Located<'_>> {
+        self.all.iter().find(|it| it.get(shift).into() as usize >= rows)
+    }
+
     #[inline(never)]
     fn operand(&self, shift: Operand, place: Place) -> Checked {
         let (verifier, image) = (self.verifier, self.verifier.image);
         let mut all = self.all.iter();
-        let below =
-            |count: usize| self.all.iter().find(|it| it.instruction.get(place) as usize >= count);
         macro_rules! shaped {
             ($register:ident, $shape:pat) => {
                 all.find(|it| !matches!(verifier.shape_of(it, it.get($register)), Some($shape)))
@@ -111,19 +114,19 @@ impl Batch<'_> {
             Operand::Record(register) => shaped!(register, Type::Record(_)),
             Operand::Jump(by) => all.find(|it| {
                 let to = (it.at + 1).checked_add_signed(it.get(by));
-                to.is_none_or(|to| to as usize >= verifier.code_of(it.function).len())
+                to.is_none_or(|to| to as usize >= image.code_of(it.function).len())
             }),
-            Operand::String(_) => below(image.strings.ends.len()),
-            Operand::Type(_) => below(image.types.len()),
-            Operand::Kind(_) => below(image.kinds.len()),
-            Operand::Flag(_) => below(image.flags.len()),
-            Operand::Property(_) => below(image.properties.len()),
-            Operand::Global(_) => below(image.globals.len()),
-            Operand::Context(_) => below(image.contexts.len()),
-            Operand::Function(_) => below(image.functions.len()),
-            Operand::Method(_) => below(image.methods.len()),
-            Operand::Native(_) => below(image.natives.len()),
-            Operand::Site(_) => below(image.sites.len()),
+            Operand::String(id) => self.first_past(id, image.strings.ends.len()),
+            Operand::Type(id) => self.first_past(id, image.types.len()),
+            Operand::Kind(id) => self.first_past(id, image.kinds.len()),
+            Operand::Flag(id) => self.first_past(id, image.flags.len()),
+            Operand::Property(id) => self.first_past(id, image.properties.len()),
+            Operand::Global(id) => self.first_past(id, image.globals.len()),
+            Operand::Context(id) => self.first_past(id, image.contexts.len()),
+            Operand::Function(id) => self.first_past(id, image.functions.len()),
+            Operand::Method(id) => self.first_past(id, image.methods.len()),
+            Operand::Native(id) => self.first_past(id, image.natives.len()),
+            Operand::Site(id) => self.first_past(id, image.sites.len()),
             Operand::Passed(_)
             | Operand::Literal(_)
             | Operand::Small(_)

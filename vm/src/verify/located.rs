@@ -30,11 +30,6 @@ impl Located<'_> {
 
 impl Verifier<'_> {
     #[inline(always)]
-    pub(super) fn code_of(&self, function: FunctionId) -> &[Instruction] {
-        &self.image.code[self.image.code_span(function)]
-    }
-
-    #[inline(always)]
     pub(super) fn shape_of(&self, it: &Located, register: Reg) -> Option<Type> {
         it.registers.get(usize::from(register)).map(|&ty| self.shapes[ty as usize])
     }
@@ -83,7 +78,7 @@ impl Verifier<'_> {
         if count <= 2 {
             return Ok([a, b, 0, 0, 0, 0, 0, 0, 0]);
         }
-        match self.code_of(it.function).get(it.at as usize + 1).map(|next| next.op()) {
+        match self.image.code_of(it.function).get(it.at as usize + 1).map(|next| next.op()) {
             Some(Op::Arguments(c, d, e, f, g, h, i)) => Ok([a, b, c, d, e, f, g, h, i]),
             _ => Err("its `Arguments` are missing".into()),
         }

@@ -122,16 +122,17 @@ impl Verifier<'_> {
             let items =
                 image.pool.get(start..constant.end as usize).ok_or("it lies outside the pool")?;
             start = constant.end as usize;
-            let item = |value, ty| self.value(value, ty);
             match self.shape(constant.ty)? {
-                Type::List(element) => items.iter().try_for_each(|&value| item(value, element)),
+                Type::List(element) => {
+                    items.iter().try_for_each(|&value| self.value(value, element))
+                }
                 Type::Map(key, value) => {
                     let (entries, []) = items.as_chunks::<2>() else {
                         return Err("a key has no value".into());
                     };
-                    entries
-                        .iter()
-                        .try_for_each(|entry| item(entry[0], key).and(item(entry[1], value)))
+                    entries.iter().try_for_each(|entry| {
+                        self.value(entry[0], key).and(self.value(entry[1], value))
+                    })
                 }
                 Type::Record(id) => {
                     let fields = &image.records[id as usize].fields;
@@ -141,7 +142,10 @@ impl Verifier<'_> {
                         items.len(),
                         fields.len()
                     );
-                    items.iter().zip(fields).try_for_each(|(&value, field)| item(value, field.ty))
+                    items
+                        .iter()
+                        .zip(fields)
+                        .try_for_each(|(&value, field)| self.value(value, field.ty))
                 }
                 shape => Err(format!("{shape:?} has no elements")),
             }
