@@ -8,7 +8,7 @@ use super::{Checked, Verifier, at_row, ensure};
 use crate::image::{Carrier, Effect, FunctionId, OP_COUNT, Op, Operand, Place, Reg, Type, TypeId};
 
 /// Small enough that a batch of every sort stays in the cache.
-const BATCH: usize = 32;
+const BATCH: usize = 128;
 
 impl Verifier<'_> {
     /// Checks all the code, and finds each `Count` that is of a map.
