@@ -24,6 +24,8 @@ const THREAD_HEAP: usize = 64 << 20;
 const HEAP_HEADER: usize = 128;
 /// The largest block that glibc can be told to cut from a heap.
 const LARGEST_IN_HEAP: usize = 32 << 20;
+/// Larger than any gap in a new heap.
+const PROBE: usize = 256 << 10;
 /// Keeps what the allocator writes after a block out of a huge page, which would then be made of small ones.
 const MARGIN: usize = 256;
 
@@ -94,18 +96,32 @@ pub fn with_huge_heaps(pool: ThreadPoolBuilder) -> ThreadPoolBuilder {
     })
 }
 
-/// Does the same for only as much of this thread's heap as an image will fill, since a game should stay small.
-pub fn make_room(image_bytes: usize) {
+/// Moves this thread's heap on to a huge page, which has room for the command line and a small game.
+pub fn start_heap() {
     tune(libc::M_TRIM_THRESHOLD, LARGEST_IN_HEAP * 2);
-    tune(libc::M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
-    let probe = block(HUGE_PAGE / 8);
-    let free = probe.as_ptr().addr();
-    drop(probe);
-    mem::forget(block((free.next_multiple_of(HUGE_PAGE) - free).saturating_sub(MARGIN)));
-    drop(block(
-        image_bytes.min(LARGEST_IN_HEAP - 2 * HUGE_PAGE).next_multiple_of(HUGE_PAGE) + MARGIN,
-    ));
-    tune(libc::M_MMAP_THRESHOLD, HUGE_PAGE);
+    tune(libc::M_MMAP_THRESHOLD, HUGE_PAGE + PROBE);
+    tune(libc::M_TOP_PAD, 2 * HUGE_PAGE);
+    let free = next_free();
+    let page = (free + MARGIN).next_multiple_of(HUGE_PAGE);
+    mem::forget(block(page - MARGIN - free));
+    advise(ptr::without_provenance_mut(page), HUGE_PAGE);
+    tune(libc::M_TOP_PAD, PROBE);
+}
+
+/// Asks for only as many more as an image will fill, since a game should stay small.
+pub fn make_room(image_bytes: usize) {
+    if image_bytes >= HUGE_PAGE {
+        let free = next_free();
+        let end = free + image_bytes.min(LARGEST_IN_HEAP - 2 * HUGE_PAGE);
+        tune(libc::M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
+        drop(block(end.next_multiple_of(HUGE_PAGE) + MARGIN - free));
+        tune(libc::M_MMAP_THRESHOLD, HUGE_PAGE);
+    }
+}
+
+/// Where the unused end of this thread's heap starts.
+fn next_free() -> usize {
+    block(PROBE).as_ptr().addr()
 }
 
 fn block(size: usize) -> Vec<u8> {

@@ -23,7 +23,6 @@ mod threads;
 mod web;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -36,9 +35,6 @@ use crate::problem::Result;
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Compile with the library in this folder, in place of the built-in one
-    #[arg(long, global = true, value_name = "DIR", display_order = 900)]
-    library: Option<PathBuf>,
 }
 
 // Only the chosen command's options are built. A doc comment on a struct of them would then replace its summary.
@@ -74,6 +70,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    linux::start_heap();
     let outcome = match Cli::parse().command {
         Command::New(new) => new.run(),
         Command::Check(check) => check.run(),

@@ -8,15 +8,15 @@ use advc_syntax::{Sources, Span, TokenKind};
 
 use crate::files;
 use crate::problem::{Problem, Result};
-use crate::story::Story;
+use crate::story::{Library, Story};
 
 #[derive(clap::Args)]
 pub struct Messages {
     /// Write to this new file, not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    #[arg(from_global)]
-    library: Option<PathBuf>,
+    #[command(flatten)]
+    library: Library,
 }
 
 const HEADING: &str = "// Every message of the library. Put this file in your story's folder, reword what you like,\n// and delete the rest.\n";

@@ -24,11 +24,18 @@ pub struct Story {
     /// An .adv file, or a folder of them
     #[arg(default_value = ".", value_name = "STORY")]
     pub path: PathBuf,
-    #[arg(from_global)]
-    pub library: Option<PathBuf>,
+    #[command(flatten)]
+    pub library: Library,
     /// Compile the library's rules for a web page too.
     #[arg(skip)]
     pub for_page: bool,
+}
+
+#[derive(Clone, clap::Args)]
+pub struct Library {
+    /// Compile with the library in this folder, in place of the built-in one
+    #[arg(long = "library", value_name = "DIR", display_order = 900)]
+    pub folder: Option<PathBuf>,
 }
 
 /// The text of a story and its library.
@@ -113,14 +120,14 @@ impl Story {
     }
 
     fn load(&self, own_files: Vec<Found>, options: Options) -> Result<(Loaded, Prebuilt<'static>)> {
-        let (sources, parsed) = match self.library {
+        let (sources, parsed) = match self.library.folder {
             None => advc_stdlib::load(options.debug),
             Some(_) => Default::default(),
         };
         let paths = sources.files().iter().map(|file| file.name.clone()).collect();
         let mut loaded =
             Loaded { sources, library_files: 0, paths, bytes: 0, unreadable: Vec::new() };
-        if let Some(folder) = &self.library {
+        if let Some(folder) = &self.library.folder {
             for file in sources_under(folder)? {
                 if (options.debug || !file.name.starts_with("debug/"))
                     && (self.for_page || !file.name.starts_with(advc_stdlib::PAGE_FOLDER))

@@ -42,7 +42,7 @@ impl Watch {
             false => RecursiveMode::NonRecursive,
         };
         watcher.watch(story.folder(), depth).map_err(cannot_watch)?;
-        if let Some(library) = &story.library {
+        if let Some(library) = &story.library.folder {
             watcher.watch(library, RecursiveMode::Recursive).map_err(cannot_watch)?;
         }
 

@@ -89,5 +89,5 @@ fn a_library_on_disk_takes_the_place_of_the_built_in_one() {
     assert_ne!(play(&["own.advi"]), play(&[]), "only source has the debugging commands");
 
     project.write(".library/broken.adv", "}");
-    project.run(&["--library", ".library", "check"]).exited(1).says("broken.adv:1:1");
+    project.run(&["check", "--library", ".library"]).exited(1).says("broken.adv:1:1");
 }
