@@ -67,12 +67,11 @@ impl Form {
         let is_move = program.function("isMove", &[Entity, Bool], Some(Bool))?;
         let admits_absent = program.function("admitsAbsent", &[Entity, Enum], Some(Bool))?;
         let is_plain = program.function("isPlain", &[Entity], Some(Bool))?;
-        let role = |case| program.case("SlotRole", case);
-        let roles = [role("targetSlot")?, role("itemSlot")?, role("toolSlot")?];
+        let roles = program.roles()?;
 
         let bare_line = Form { verb: NONE, values: vec![(Sort::Text, 0)], ..Form::default() };
         let mut forms = vec![bare_line];
-        for (row, line) in program.image().grammar.iter().enumerate() {
+        for (row, line) in program.image().grammar.lines().enumerate() {
             let mut form = Form::of(line);
             let is_twin = |other: &&mut Form| {
                 (other.verb, other.kinds, &other.values) == (form.verb, form.kinds, &form.values)
@@ -103,14 +102,14 @@ impl Form {
         Ok(forms)
     }
 
-    fn of(line: &GrammarLine) -> Form {
+    fn of(line: GrammarLine) -> Form {
         let mut form = Form {
             verb: line.verb as Value,
             is_command: line.origin == Origin::Command,
             is_authored: line.origin != Origin::Library,
             ..Form::default()
         };
-        for token in &line.tokens {
+        for token in line.tokens {
             match *token {
                 GrammarToken::Thing { role, kind, .. } => form.kinds[role as usize] = Some(kind),
                 _ => form.values.extend(value_slot(token)),

@@ -166,7 +166,10 @@ fn wordings(story: &Story, machine: &mut Machine, made: &Move) -> Vec<String> {
                         [form.values.iter().position(|&slot| Some(slot) == value_slot(token))?],
                 ),
             };
-            let command = program.image().grammar[line]
+            let command = program
+                .image()
+                .grammar
+                .line(line)
                 .tokens
                 .iter()
                 .filter_map(word)

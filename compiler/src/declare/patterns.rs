@@ -243,7 +243,7 @@ impl<'a> Model<'a> {
             }
             PatternPart::Error => None,
         });
-        let tokens = tokens.collect();
+        let tokens = &tokens.collect::<Vec<_>>();
         self.image.grammar.push(GrammarLine { verb: verb as u32, origin, tokens });
     }
 

@@ -1,7 +1,7 @@
 //! The grammar run backwards: the line that a player would type for an action, so that a click can be one.
 
 use super::Game;
-use crate::image::{GrammarLine, GrammarToken, NONE, Value};
+use crate::image::{GrammarLine, GrammarToken, NONE, Phrasings, Value};
 use crate::markup::plain;
 use crate::matcher::Halt;
 
@@ -57,7 +57,7 @@ impl Game {
     pub fn sketch(&self, intent: &Intent, gap: &str) -> Option<String> {
         let grammar = &self.world.machine.program().image().grammar;
         let roles = [true, intent.things[1] != NONE, intent.things[2] != NONE];
-        Some(self.spell(phrasings(grammar, intent, roles).first()?, intent, [0; 3], gap))
+        Some(self.spell(*phrasings(grammar, intent, roles).first()?, intent, [0; 3], gap))
     }
 
     /// The reply that picks one of these things, by role, if the open question is which of them is meant.
@@ -75,7 +75,7 @@ impl Game {
         reply
     }
 
-    fn spell(&self, line: &GrammarLine, intent: &Intent, naming: [usize; 3], gap: &str) -> String {
+    fn spell(&self, line: GrammarLine, intent: &Intent, naming: [usize; 3], gap: &str) -> String {
         let program = self.world.machine.program();
         let pieces = line.tokens.iter().filter_map(|token| match *token {
             GrammarToken::Words { optional: true, .. } => None,
@@ -111,10 +111,10 @@ impl Game {
 
 /// The verb's lines that have a place for these roles and for any value, and the fewest places besides.
 fn phrasings<'a>(
-    grammar: &'a [GrammarLine],
+    grammar: &'a Phrasings,
     intent: &Intent,
     roles: [bool; 3],
-) -> Vec<&'a GrammarLine> {
+) -> Vec<GrammarLine<'a>> {
     let is_filled = |token: &GrammarToken| match *token {
         GrammarToken::Words { .. } => None,
         GrammarToken::Thing { role, .. } => Some(roles[role as usize]),
@@ -125,9 +125,8 @@ fn phrasings<'a>(
     };
     let given =
         roles.iter().filter(|&&wanted| wanted).count() + usize::from(intent.value.is_some());
-    let fits =
-        |line: &&GrammarLine| line.verb as Value == intent.verb && slots(line, true) == given;
-    let mut lines: Vec<_> = grammar.iter().filter(fits).collect();
+    let fits = |line: &GrammarLine| line.verb as Value == intent.verb && slots(line, true) == given;
+    let mut lines: Vec<_> = grammar.lines().filter(fits).collect();
     let fewest = lines.iter().map(|line| slots(line, false)).min();
     lines.retain(|line| Some(slots(line, false)) == fewest);
     lines

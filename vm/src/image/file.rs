@@ -33,7 +33,7 @@ macro_rules! each_table {
     ($image:ident, $table:ident => $work:expr, $($borrow:tt)+) => {
         each_table!(@ $image, $table, $work, ($($borrow)+),
             strings.packed.symbols, strings.ends, constants, pool, entities, functions, registers, code,
-            lines, holders.runs);
+            lines, grammar.heads, grammar.tokens, holders.runs);
         for it in $($borrow)+ $image.flags { let $table = $($borrow)+ it.initial.runs; $work; }
         for it in $($borrow)+ $image.properties { let $table = $($borrow)+ it.initial.runs; $work; }
         for it in $($borrow)+ $image.methods { let $table = $($borrow)+ it.functions.runs; $work; }
@@ -110,7 +110,7 @@ impl Image {
             ("functions", functions + methods + size_of(&(&self.methods, &self.natives))),
             ("code", rows::size_of(&self.code)),
             ("lines", size_of(&self.files) + rows::size_of(&self.lines)),
-            ("grammar", size_of(&self.grammar)),
+            ("grammar", rows::size_of(&self.grammar.heads) + rows::size_of(&self.grammar.tokens)),
             ("names", size_of(&(&self.sites, &self.exports, &self.renames))),
         ]
     }

@@ -80,7 +80,8 @@ pub struct Image {
     pub natives: Vec<StringId>,
     /// The stable name of each place that varies its text or draws a random value.
     pub sites: Vec<StringId>,
-    pub grammar: Vec<GrammarLine>,
+    #[serde(skip)]
+    pub grammar: Phrasings,
     pub exports: Vec<Export>,
     /// Old and new stable names, for saves from earlier releases.
     pub renames: Vec<(StringId, StringId)>,

@@ -4,14 +4,17 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use crc32fast::Hasher;
 
-use super::{Constant, Effect, Entity, Function, Instruction, Line, Symbol, Value};
+use super::{
+    Constant, Effect, Entity, Function, GrammarToken, Instruction, Line, LineHead, Origin, Role,
+    Symbol, Value,
+};
 use crate::LoadError;
 use crate::container::{Format, HEADER_BYTES};
 
 /// Each part starts with a count of its rows or bytes.
 const COUNT_BYTES: usize = 4;
 /// Fresh memory costs more than reading does, so the buffer is small.
-const BUFFER_BYTES: usize = 16 << 10;
+const BUFFER_BYTES: usize = 64 << 10;
 
 pub trait Row<const WORDS: usize>: Copy {
     fn pack(self) -> [u32; WORDS];
@@ -81,6 +84,46 @@ impl Row<5> for Function {
         let effect = *[Effect::Pure, Effect::Shows, Effect::Changes].get(usize::from(effect))?;
         let result = (has_result != 0).then_some(result);
         Some(Function { name, parameters, result, effect, registers_end, code_end })
+    }
+}
+
+impl Row<3> for LineHead {
+    fn pack(self) -> [u32; 3] {
+        [self.verb, self.origin as u32, self.end]
+    }
+
+    #[inline]
+    fn unpack([verb, origin, end]: [u32; 3]) -> Option<LineHead> {
+        let origin = *[Origin::Command, Origin::Story, Origin::Library].get(origin as usize)?;
+        Some(LineHead { verb, origin, end })
+    }
+}
+
+impl Row<2> for GrammarToken {
+    fn pack(self) -> [u32; 2] {
+        let (small, index) = match self {
+            Self::Words { choices, optional } => ([0, 0, optional.into(), 0], choices),
+            Self::Thing { role, kind, many } => ([1, role as u8, many.into(), 0], kind),
+            Self::Number(position) => ([2, position, 0, 0], 0),
+            Self::Text(position) => ([3, position, 0, 0], 0),
+            Self::Way(position) => ([4, position, 0, 0], 0),
+        };
+        [u32::from_le_bytes(small), index]
+    }
+
+    #[inline]
+    fn unpack([small, index]: [u32; 2]) -> Option<GrammarToken> {
+        Some(match small.to_le_bytes() {
+            [0, _, optional, _] => Self::Words { choices: index, optional: optional != 0 },
+            [1, role, many, _] => {
+                let role = *[Role::Target, Role::Item, Role::Tool].get(usize::from(role))?;
+                Self::Thing { role, kind: index, many: many != 0 }
+            }
+            [2, position, ..] => Self::Number(position),
+            [3, position, ..] => Self::Text(position),
+            [4, position, ..] => Self::Way(position),
+            _ => return None,
+        })
     }
 }
 
@@ -167,7 +210,7 @@ impl<'a> Reader<'a> {
         while let start = bytes.len()
             && start < count
         {
-            bytes.resize(count.min(start + 16 * BUFFER_BYTES), 0);
+            bytes.resize(count.min(start + 4 * BUFFER_BYTES), 0);
             self.file.read_exact(&mut bytes[start..])?;
         }
         Ok(bytes)

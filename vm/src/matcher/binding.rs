@@ -35,7 +35,8 @@ macro_rules! mirrored {
             pub(crate) fn mirror(
                 program: &$crate::Program,
             ) -> Result<$crate::matcher::Mirror<$name>, $crate::LoadError> {
-                Ok($crate::matcher::Mirror(vec![$(($name::$case, program.case(stringify!($name), $text)?),)*]))
+                let values = program.cases(stringify!($name), [$($text),*])?;
+                Ok($crate::matcher::Mirror([$($name::$case),*].into_iter().zip(values).collect()))
             }
         }
     };

@@ -92,18 +92,18 @@ impl Grammar {
     pub fn load(world: &World, settings: Settings, dictionary: &mut Dictionary) -> Grammar {
         let program = world.machine.program();
         let mut grammar = Grammar::default();
-        let count = program.image().grammar.len();
+        let count = program.image().grammar.lines().len();
         grammar.lines.reserve(count + 2);
         grammar.parts.reserve(4 * count);
         grammar.choices.reserve(8 * count);
         grammar.load_directions(world, settings, dictionary);
         let Settings { keeps_library, bare_noun_verb: bare_noun, order_verb: verb, .. } = settings;
-        let is_kept = |line: &&GrammarLine| {
+        let is_kept = |line: &GrammarLine| {
             line.origin != Origin::Library || keeps_library && line.verb as Value != bare_noun
         };
-        for line in program.image().grammar.iter().filter(is_kept) {
+        for line in program.image().grammar.lines().filter(is_kept) {
             let start = grammar.parts.len();
-            for token in &line.tokens {
+            for token in line.tokens {
                 let part =
                     grammar.part(token, line.verb as Value, |choices| program.string(choices));
                 grammar.parts.push(part);

@@ -75,11 +75,10 @@ impl World {
             ("texts", Shape::List(&Shape::Text)),
             ("ways", Shape::List(&Shape::Entity)),
         ];
-        let role = |case| program.case("SlotRole", case);
         Ok(World {
             ask: Questions::find(&program)?,
             action: RecordType::find(&program, "Action", fields)?,
-            roles: [role("targetSlot")?, role("itemSlot")?, role("toolSlot")?],
+            roles: program.roles()?,
             machine,
             name,
             words,

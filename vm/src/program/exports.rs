@@ -85,17 +85,27 @@ impl Program {
         found.ok_or_else(|| lacks("field", name))
     }
 
-    /// The value of a case of an exported enum.
-    pub fn case(&self, name: &str, case: &str) -> Result<Value, LoadError> {
-        let id =
-            self.find(
-                "enum",
-                name,
-                |item| if let Exported::Enum(id) = item { Some(id) } else { None },
-            )?;
-        let found =
-            self.image.enums[id as usize].cases.iter().position(|&it| self.is_named(it, case));
-        found.map(|index| index as Value).ok_or_else(|| lacks("case", case))
+    /// The values of some cases of an exported enum.
+    pub(crate) fn cases<const N: usize>(
+        &self,
+        name: &str,
+        wanted: [&str; N],
+    ) -> Result<[Value; N], LoadError> {
+        let cases = self.find("enum", name, |item| match item {
+            Exported::Enum(id) => Some(&self.image.enums[id as usize].cases),
+            _ => None,
+        })?;
+        let mut values = [0; N];
+        for (value, case) in values.iter_mut().zip(wanted) {
+            let found = cases.iter().position(|&it| self.is_named(it, case));
+            *value = found.ok_or_else(|| lacks("case", case))? as Value;
+        }
+        Ok(values)
+    }
+
+    /// The library's value for each [`Role`](crate::image::Role).
+    pub fn roles(&self) -> Result<[Value; 3], LoadError> {
+        self.cases("SlotRole", ["targetSlot", "itemSlot", "toolSlot"])
     }
 
     #[inline]

@@ -37,7 +37,7 @@ impl Verifier<'_> {
         self.functions()?;
         each(&image.methods, "method", |method| self.named(method.name, || self.method(method)))?;
         self.names()?;
-        each(&image.grammar, "grammar line", |line| self.grammar(line))?;
+        self.grammar()?;
         for &name in &image.natives {
             self.string(name)?;
             let name = image.strings.get(name);
@@ -220,9 +220,16 @@ impl Verifier<'_> {
         })
     }
 
-    fn grammar(&self, line: &GrammarLine) -> Checked {
-        row(&self.image.entities, line.verb, "entity")?;
-        each(&line.tokens, "token", |token| match *token {
+    #[inline(never)]
+    fn grammar(&self) -> Checked {
+        let Phrasings { heads, tokens } = &self.image.grammar;
+        let mut start = 0;
+        each(heads, "grammar line", |head| {
+            tokens.get(start..head.end as usize).ok_or("its tokens lie outside the table")?;
+            start = head.end as usize;
+            row(&self.image.entities, head.verb, "entity").map(drop)
+        })?;
+        each(tokens, "grammar token", |token| match *token {
             GrammarToken::Words { choices, .. } => self.string(choices),
             GrammarToken::Thing { kind, .. } => row(&self.image.kinds, kind, "kind").map(drop),
             GrammarToken::Number(_) | GrammarToken::Text(_) | GrammarToken::Way(_) => Ok(()),
