@@ -1,6 +1,6 @@
 //! `advc check` and `advc build`.
 
-use std::io::{self, BufWriter, IsTerminal, Seek, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::mem;
 use std::path::{Path, PathBuf};
 
@@ -134,12 +134,16 @@ impl Build {
 fn write_image(image: Image, path: &Path) -> Result<u64> {
     let mut size = 0;
     files::write_output_with(path, |file| {
-        let mut file = BufWriter::with_capacity(WRITE_BYTES, file);
-        let write = || image.write(&mut file).and_then(|()| file.stream_position());
-        let (checked, written) = rayon::join(|| Program::check(&image), write);
+        let open = |length| {
+            size = length;
+            #[cfg(all(target_os = "linux", target_env = "gnu"))]
+            crate::linux::allot(file, length);
+            BufWriter::with_capacity(WRITE_BYTES, file)
+        };
+        let (checked, written) =
+            rayon::join(|| Program::check(&image), || image.write(open)?.flush());
         checked.map_err(|error| io::Error::other(story::unsound(error)))?;
-        size = written?;
-        file.flush()
+        written
     })?;
     mem::forget(image);
     Ok(size)

@@ -6,7 +6,9 @@
 #![allow(unsafe_code, reason = "the benchmark's build and start rows earn it")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::fs::File;
 use std::hint::black_box;
+use std::os::fd::AsRawFd;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::Relaxed;
 use std::{mem, ptr};
@@ -121,7 +123,15 @@ pub fn make_room(image_bytes: usize) {
 
 /// Where the unused end of this thread's heap starts.
 fn next_free() -> usize {
-    block(PROBE).as_ptr().addr()
+    let probe = block(PROBE);
+    probe.as_ptr().addr()
+}
+
+/// Gives a new file its place on the disk. Otherwise ext4 starts to write it out when it replaces another,
+/// to guard against a power cut, and a build would wait for that. An image can be built again.
+pub fn allot(file: &File, length: u64) {
+    // SAFETY: it reads and writes none of the program's memory.
+    unsafe { libc::fallocate(file.as_raw_fd(), 0, 0, length as libc::off_t) };
 }
 
 fn block(size: usize) -> Vec<u8> {

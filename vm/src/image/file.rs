@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use super::rows::{self, Reader};
 use super::{About, Column, Image, Strings};
 use crate::LoadError;
-use crate::container::{self, Format, Refusal, size_of};
+use crate::container::{self, Format, HEADER_BYTES, Refusal, size_of};
 use crate::limits::{ABOUT_BYTES, IMAGE_BYTES};
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -46,13 +46,11 @@ macro_rules! each_table {
 
 impl Image {
     pub fn encode(&self) -> Vec<u8> {
-        let mut file = Vec::new();
-        self.write(&mut file).expect("a vector takes any image");
-        file
+        self.write(|length| Vec::with_capacity(length as usize)).expect("a vector takes any image")
     }
 
-    /// Writes its file a piece at a time, so that it is never in memory twice.
-    pub fn write(&self, file: &mut dyn Write) -> io::Result<()> {
+    /// Writes its file a piece at a time, so that it is never in memory twice. `open` is told its length.
+    pub fn write<W: Write>(&self, open: impl FnOnce(u64) -> W) -> io::Result<W> {
         let (about, small) = (container::to_bytes(&self.about), container::to_bytes(self));
         let marker = self.about.babel_marker();
         let Strings { text, packed, .. } = &self.strings;
@@ -62,13 +60,16 @@ impl Image {
             each_table!(self, table => rows::write(table, sink)?, &);
             io::Result::Ok(())
         };
-        let mut checksum = crc32fast::Hasher::new();
+        let (mut checksum, mut length) = (crc32fast::Hasher::new(), HEADER_BYTES);
         body(&mut |bytes| {
             checksum.update(bytes);
+            length += bytes.len();
             Ok(())
         })?;
+        let mut file = open(length as u64);
         file.write_all(&FORMAT.header(checksum.finalize()))?;
-        body(&mut |bytes| file.write_all(bytes))
+        body(&mut |bytes| file.write_all(bytes))?;
+        Ok(file)
     }
 
     /// The image in a file of this length, unverified.
