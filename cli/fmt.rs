@@ -1,7 +1,7 @@
 //! `advc fmt`.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use similar::TextDiff;
@@ -9,7 +9,7 @@ use similar::TextDiff;
 use crate::files::{self, Keep};
 use crate::problem::{Problem, Result};
 use crate::report::{self, Format};
-use crate::story::{Loaded, Story};
+use crate::story::{Loaded, source_files};
 use crate::text::{counted, printable};
 use crate::threads::on_deep_stack;
 
@@ -18,8 +18,9 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 pub struct Fmt {
-    #[command(flatten)]
-    story: Story,
+    /// Any .adv files, or folders of them
+    #[arg(default_value = ".", value_name = "STORY")]
+    paths: Vec<PathBuf>,
     /// Change nothing, but show what would change, and fail if anything would
     #[arg(long)]
     check: bool,
@@ -32,7 +33,8 @@ impl Fmt {
 
     fn format_files(&self) -> Result {
         let (mut broken, mut untidy, mut told) = (0, 0, String::new());
-        for file in self.story.files()? {
+        let found = self.paths.iter().map(|path| source_files(path));
+        for file in found.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
             let loaded = Loaded::of(&file)?;
             let (source, name) = (&loaded.sources.files()[0], &loaded.paths[0]);
             let formatted = match loaded.unreadable.as_slice() {

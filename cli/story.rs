@@ -73,27 +73,9 @@ impl Story {
         if self.path.is_dir() { &self.path } else { files::folder_of(&self.path) }
     }
 
-    /// Its source files, in order of name.
-    pub fn files(&self) -> Result<Vec<Found>> {
-        if files::has_extension(&self.path, &[files::IMAGE]) {
-            let cause = "it is a built image, and this command needs the .adv source";
-            return Err(Problem::file("use", &self.path, cause));
-        }
-        if files::has_extension(&self.path, &[files::REGTEST, files::TRANSCRIPT]) {
-            let cause = "it is a test. Name its story, as in `advc test STORY --filter FILE`.";
-            return Err(Problem::file("use", &self.path, cause));
-        }
-        if self.path.is_dir() {
-            return sources_under(&self.path);
-        }
-        let mut name = self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        text::compose(&mut name);
-        Ok(vec![Found { name, path: self.path.clone() }])
-    }
-
     pub fn compile(&self, options: Options) -> Result<(Loaded, Compilation)> {
         on_deep_stack(|| {
-            let (mut loaded, parsed) = self.load(self.files()?, options)?;
+            let (mut loaded, parsed) = self.load(source_files(&self.path)?, options)?;
             let compilation = if loaded.unreadable.is_empty() {
                 advc_compiler::compile(loaded.input(parsed, options))
             } else {
@@ -106,7 +88,7 @@ impl Story {
 
     /// What the checker learns of the story, whose errors are shown.
     pub fn analyse(&self) -> Result<(Loaded, Analysis)> {
-        on_deep_stack(|| analysed(self.load(self.files()?, Options::default())?))
+        on_deep_stack(|| analysed(self.load(source_files(&self.path)?, Options::default())?))
     }
 
     /// What the checker learns of the library alone.
@@ -156,6 +138,24 @@ impl Story {
         }
         load_image(&self.path).map(Arc::new)
     }
+}
+
+/// The source files that a path names, in order of name.
+pub fn source_files(path: &Path) -> Result<Vec<Found>> {
+    if files::has_extension(path, &[files::IMAGE]) {
+        let cause = "it is a built image, and this command needs the .adv source";
+        return Err(Problem::file("use", path, cause));
+    }
+    if files::has_extension(path, &[files::REGTEST, files::TRANSCRIPT]) {
+        let cause = "it is a test. Name its story, as in `advc test STORY --filter FILE`.";
+        return Err(Problem::file("use", path, cause));
+    }
+    if path.is_dir() {
+        return sources_under(path);
+    }
+    let mut name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    text::compose(&mut name);
+    Ok(vec![Found { name, path: path.to_owned() }])
 }
 
 fn analysed((mut loaded, parsed): (Loaded, Prebuilt<'static>)) -> Result<(Loaded, Analysis)> {

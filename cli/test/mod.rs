@@ -132,8 +132,10 @@ impl Test {
             return Ok(files::find(folder, &TESTS)?.into_iter().map(|file| file.path).collect());
         }
         let alone = files::find_within(folder, &[files::SOURCE], 1)?.len() == 1;
-        let prefix =
-            format!("{}.", self.story.files()?[0].name.rsplit_once('.').unwrap_or_default().0);
+        let prefix = format!(
+            "{}.",
+            story::source_files(&self.story.path)?[0].name.rsplit_once('.').unwrap_or_default().0
+        );
         let tests = files::find_within(folder, &TESTS, 1)?.into_iter();
         Ok(tests
             .filter(|test| alone || test.name.starts_with(&prefix))

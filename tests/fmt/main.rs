@@ -38,6 +38,16 @@ fn leaves_alone_only_the_files_that_it_cannot_read() {
 }
 
 #[test]
+fn takes_several_paths_as_a_shell_or_a_commit_hook_gives_them() {
+    let project = Project::story("var  n=1").with("b/b.adv", "var  b=1").with("c.adv", "var  c=1");
+    project.run(&["fmt", "story.adv", "story.advi"]).exited(2).says("built image");
+    assert_eq!(project.text("story.adv"), "var  n=1");
+    project.run(&["fmt", "story.adv", "b"]).succeeded();
+    let texts = ["story.adv", "b/b.adv", "c.adv"].map(|name| project.text(name));
+    assert_eq!(texts, ["var n = 1\n", "var b = 1\n", "var  c=1"]);
+}
+
+#[test]
 fn keeps_windows_line_ends() {
     let project = Project::story(&UNTIDY.replace('\n', "\r\n"));
     project.run(&["fmt"]).succeeded();
