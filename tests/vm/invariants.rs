@@ -7,7 +7,7 @@ use advc_vm::Program;
 use advc_vm::game::Game;
 
 use crate::harness::compile;
-use crate::support::repository;
+use crate::support::{HALL, repository};
 
 /// Each crate, with all of ours that it may depend on.
 const LAYERS: &[(&str, &[&str])] = &[
@@ -65,6 +65,20 @@ fn fuel_for(program: &Arc<Program>, before: &[&str], command: &str) -> u64 {
     };
     let amounts: Vec<u64> = (1..=400).map(|step| step * 50).collect();
     amounts[amounts.partition_point(runs_short)]
+}
+
+#[test]
+fn hundreds_of_scenes_begin_in_one_turn_on_little_fuel() {
+    let scene = |n| format!("scene s{n} \"s{n}\" {{ beginsWhen: hall.lit }}\n");
+    let opening = format!("{HALL}command \"glow\" {{ hall.lit = true }}\nscene last \"last\" {{\n");
+    let source: String = (0..300).map(scene).chain([opening]).collect();
+    let source = source + "beginsWhen: s299.isActive; description: \"All on.\" }";
+    let program = Program::verify(compile(&source).expect("the story compiles")).unwrap();
+    let mut game = Game::new(Arc::new(program), 1).unwrap();
+    game.start();
+    game.machine_mut().set_fuel(1_500_000);
+    let reply = game.input("glow");
+    assert!(reply.text.contains("All on."), "{}", reply.text);
 }
 
 #[test]
