@@ -202,6 +202,7 @@ impl<'a> Builder<'_, 'a> {
 
     /// Calls a member that has code. The first value is the receiver.
     pub(super) fn call_member(&mut self, member: MemberId, values: &[Val], span: Span) -> Val {
+        self.touch(values[0], member);
         let Member { ty, slot, kind, .. } = self.model.members[member];
         let val = self.emit_call(ty, values, |dst, a, b| Op::CallMethod(dst, a, b, slot));
         // An event with no reaction today may have one tomorrow, and should not start to fail checks then.

@@ -329,11 +329,7 @@ impl<'a> Builder<'_, 'a> {
     }
 
     pub(super) fn store_member(&mut self, receiver: Val, member: MemberId, val: Val, span: Span) {
-        if let Base::Class(class) = receiver.ty.base
-            && self.scope != Scope::LIBRARY
-        {
-            self.model.rules.assigned.insert((member, class));
-        }
+        self.touch(receiver, member);
         if let Some(setter) = self.flag_setter(member) {
             self.call_function(setter, &[receiver, val], span);
             return;

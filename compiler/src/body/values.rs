@@ -7,7 +7,7 @@ use super::Builder;
 use super::flow::PathId;
 use crate::codes;
 use crate::effects::Demand;
-use crate::model::{Base, Scope, Ty};
+use crate::model::{Base, MemberId, Scope, Ty};
 
 #[derive(Clone, Copy)]
 pub struct Val {
@@ -123,6 +123,15 @@ impl Builder<'_, '_> {
                 || self.this().is_some_and(|this| this.at == val.at))
         {
             self.model.rules.loose.insert(class);
+        }
+    }
+
+    /// Notes, for the lints, a member that the story assigns or calls.
+    pub(super) fn touch(&mut self, receiver: Val, member: MemberId) {
+        if let Base::Class(class) = receiver.ty.base
+            && self.scope != Scope::LIBRARY
+        {
+            self.model.rules.touched.insert((member, class));
         }
     }
 

@@ -206,7 +206,7 @@ impl<'a> Linter<'_, 'a> {
         member.kind == MemberKind::Flag
             && member.origin.scope == Scope::STORY
             && member.given.iter().all(|given| given.value == 0)
-            && model.rules.assigned.iter().all(|(assigned, _)| *assigned != flag)
+            && model.rules.touched.iter().all(|(assigned, _)| *assigned != flag)
             && model.verbs.iter().all(|verb| verb.effect != Some(VerbEffect::Sets(flag)))
     }
 }

@@ -3,7 +3,7 @@
 use super::Linter;
 use super::reach::Marks;
 use crate::codes;
-use crate::model::ClassId;
+use crate::model::{ClassId, MemberId};
 
 impl<'a> Linter<'_, 'a> {
     pub(super) fn flags(&mut self, in_play: &Marks) {
@@ -61,10 +61,12 @@ impl<'a> Linter<'_, 'a> {
 
     /// Whether the story's code could assign one of the library's flags on an object.
     pub(super) fn is_assigned(&self, class: ClassId, flag: &'a str) -> bool {
-        let model = self.model;
-        self.thing_member(flag).is_some_and(|flag| {
-            model.lineage(class).any(|class| model.rules.assigned.contains(&(flag, class)))
-        })
+        self.thing_member(flag).is_some_and(|flag| self.is_touched(class, flag))
+    }
+
+    /// Whether the story's code could assign or call a member on an object.
+    pub(super) fn is_touched(&self, class: ClassId, member: MemberId) -> bool {
+        self.model.lineage(class).any(|class| self.model.rules.touched.contains(&(member, class)))
     }
 
     /// Whether code or a property has hold of an object, and so could do anything with it.

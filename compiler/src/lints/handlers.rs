@@ -228,7 +228,7 @@ impl<'a> Linter<'_, 'a> {
                     Some(flag) if model.members[flag].kind == MemberKind::Flag => {
                         let mut related =
                             model.lineage(class).chain(model.derived_from(class).iter().copied());
-                        related.any(|class| model.rules.assigned.contains(&(flag, class)))
+                        related.any(|class| model.rules.touched.contains(&(flag, class)))
                             || self
                                 .objects(class)
                                 .any(|object| model.initial(flag, object) == Some(1))

@@ -8,6 +8,7 @@ mod handlers;
 mod locks;
 mod nouns;
 mod reach;
+mod scenes;
 mod twins;
 mod unused;
 
@@ -56,6 +57,7 @@ pub fn lint<'a>(model: &mut Model<'a>, story: &'a [ast::File<'a>]) {
                 linter.contrary_exits();
                 linter.locks(&in_play);
                 linter.flags(&in_play);
+                linter.scenes();
             },
         ];
         let run = |lint: fn(&mut Linter<'_, 'a>)| {

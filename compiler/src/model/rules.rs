@@ -22,8 +22,8 @@ pub struct Rules<'a> {
     pub loose: FxHashSet<ClassId>,
     /// The objects that are the value of a property, through which the library may work on them.
     pub named_in_settings: FxHashSet<ClassId>,
-    /// The flags that the story's code assigns, each with the class that it assigns it on.
-    pub assigned: FxHashSet<(MemberId, ClassId)>,
+    /// The members that the story's code assigns or calls, each with the class that it does so on.
+    pub touched: FxHashSet<(MemberId, ClassId)>,
     /// The next free entity of each kind of rule.
     pub next: FxHashMap<ClassId, u32>,
     /// The timers that have a period, with the class that each was written in.
