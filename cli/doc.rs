@@ -73,13 +73,22 @@ impl Page<'_> {
             .filter(|(_, it)| it.sort == Sort::Kind)
             .collect();
         kinds.sort_by_key(|(_, kind)| &kind.name);
+        let mut members = vec![Vec::new(); self.analysis.definitions.len()];
+        for it in &self.analysis.definitions {
+            if let Some(owner) =
+                it.owner.filter(|_| it.sort != Sort::Flag && !it.sort.has_members())
+            {
+                members[owner].push(it);
+            }
+        }
         let kinds: String =
-            kinds.into_iter().filter_map(|(id, kind)| self.kind(id, kind)).collect();
+            kinds.into_iter().filter_map(|(id, kind)| self.kind(kind, &members[id])).collect();
         if !kinds.is_empty() {
             page += &format!("\n## Kinds\n{kinds}");
         }
         for (title, sorts) in SECTIONS {
-            let rows = self.table(|it| sorts.contains(&it.sort));
+            let rows =
+                self.table(self.analysis.definitions.iter().filter(|it| sorts.contains(&it.sort)));
             if !rows.is_empty() {
                 page += &format!("\n## {title}\n{rows}");
             }
@@ -127,9 +136,8 @@ impl Page<'_> {
     }
 
     /// A kind of this page's, or another that it adds members to.
-    fn kind(&self, id: usize, kind: &Definition) -> Option<String> {
-        let members = self
-            .table(|it| it.owner == Some(id) && it.sort != Sort::Flag && !it.sort.has_members());
+    fn kind(&self, kind: &Definition, members: &[&Definition]) -> Option<String> {
+        let members = self.table(members.iter().copied());
         let about = if self.lists(kind) && !kind.docs.is_empty() {
             format!("\n{}\n", kind.docs)
         } else {
@@ -139,9 +147,8 @@ impl Page<'_> {
             .then(|| format!("\n### `{}`\n{about}{members}", kind.signature))
     }
 
-    fn table(&self, wanted: impl Fn(&Definition) -> bool) -> String {
-        let mut rows: Vec<&Definition> =
-            self.analysis.definitions.iter().filter(|it| wanted(it) && self.lists(it)).collect();
+    fn table<'d>(&self, wanted: impl Iterator<Item = &'d Definition>) -> String {
+        let mut rows: Vec<&Definition> = wanted.filter(|it| self.lists(it)).collect();
         rows.sort_by_key(|row| &row.name);
         let row = |it: &&Definition| {
             format!("| `{}` | {} |\n", it.signature, it.docs.replace('\n', " ").replace('|', "\\|"))

@@ -41,6 +41,8 @@ struct Grid {
     taken: HashSet<Cell>,
     /// Each room with each step that has been taken from it.
     steps: HashSet<(usize, Cell)>,
+    /// For each wanted cell, the ring around it and the place along that where a free one was last found.
+    searches: HashMap<Cell, (i32, i32)>,
     moves: usize,
 }
 
@@ -108,17 +110,22 @@ impl Grid {
                 self.taken.extend(across.flat_map(|x| down.clone().map(move |y| [x, y, a[2]])));
             }
         }
+        self.searches.clear();
         self.moves += self.taken.len();
     }
 
-    fn nearest_free(&self, [x, y, level]: Cell) -> Cell {
-        let ring = |reach: i32| {
-            (0..=reach)
-                .flat_map(|it| [it, -it])
-                .flat_map(move |it| [[reach, it], [-reach, it], [it, reach], [it, -reach]])
-        };
-        let mut cells = (0..).flat_map(ring).map(|[east, south]| [x + east, y + south, level]);
-        cells.find(|cell| !self.taken.contains(cell)).expect("the grid has no end")
+    fn nearest_free(&mut self, wanted @ [x, y, level]: Cell) -> Cell {
+        let (reach, along) = self.searches.entry(wanted).or_default();
+        loop {
+            let mut cells = [*along, -*along]
+                .into_iter()
+                .flat_map(|it| [[*reach, it], [-*reach, it], [it, *reach], [it, -*reach]])
+                .map(|[east, south]| [x + east, y + south, level]);
+            if let Some(free) = cells.find(|cell| !self.taken.contains(cell)) {
+                return free;
+            }
+            (*reach, *along) = if along < reach { (*reach, *along + 1) } else { (*reach + 1, 0) };
+        }
     }
 }
 
