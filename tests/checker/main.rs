@@ -69,7 +69,7 @@ fn every_code_has_a_case() {
         .filter(|id| !text.contains(id))
         .collect();
     // These need several files, generated source or another library, and have tests of their own.
-    assert_eq!(uncovered, BTreeSet::from(["E0205", "E0211", "E0212"]));
+    assert_eq!(uncovered, BTreeSet::from(["E0211", "E0212"]));
 }
 
 #[test]

@@ -81,3 +81,10 @@ fn colour_follows_the_environment() {
     assert!(coloured(&[("CLICOLOR_FORCE", "1")]));
     assert!(!coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
 }
+
+#[test]
+fn a_private_name_is_said_to_be_private() {
+    let project = Project::story(&format!("{HALL}var count = clocks.ticks"));
+    let project = project.with("clocks.adv", "module clocks\nprivate const ticks = 1");
+    project.check().exited(1).says("`ticks` is private to its module.");
+}

@@ -22,6 +22,17 @@ fn operators_bind_in_order() {
 }
 
 #[test]
+fn a_gap_tells_the_keyword_match_from_a_name() {
+    for (bare, grouped) in [
+        ("match -a { else -> 1 }", "match (-a) { else -> 1 }"),
+        ("match [a][0] { else -> 1 }", "match ([a][0]) { else -> 1 }"),
+        ("match - a + match[0]", "((match) - a) + (match)[0]"),
+    ] {
+        assert_alike(&format!("var v = {bare}"), &format!("var v = {grouped}"));
+    }
+}
+
+#[test]
 fn a_line_carries_on_where_more_must_follow() {
     for text in [
         "var v =¶1 +¶2",

@@ -118,9 +118,14 @@ impl<'a> Builder<'_, 'a> {
         if let Some(first) = missing.first() {
             let partial = codes::MISSING_CASES
                 .at(span, format!("This `match` has no arm for {}.", listed(&missing, "or")));
-            self.model.report_absence(
-                partial.help(format!("Add `{first} -> …`, or `else -> …` for all the rest.")),
-            );
+            let help = match self.local(first) {
+                Some(_) => format!(
+                    "Here `{first}` is a variable. For the case, write `{}.{first}`.",
+                    self.model.type_name(ty.present())
+                ),
+                None => format!("Add `{first} -> …`, or `else -> …` for all the rest."),
+            };
+            self.model.report_absence(partial.help(help));
         }
     }
 

@@ -145,15 +145,17 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    /// A case that only one of this scope's own enums has.
-    fn lone_case(&mut self, name: Name<'a>) -> Option<Val> {
+    /// This scope's own enums that have a case.
+    fn enums_with(&self, case: &str) -> Vec<EnumId> {
         let has_it = |id: &EnumId| {
-            self.model.enums[*id].origin.scope == self.scope
-                && self.model.case(*id, name.text).is_some()
+            self.model.enums[*id].origin.scope == self.scope && self.model.case(*id, case).is_some()
         };
-        let [id] = EnumId::all(&self.model.enums).filter(has_it).collect::<Vec<_>>()[..] else {
-            return None;
-        };
+        EnumId::all(&self.model.enums).filter(has_it).collect()
+    }
+
+    /// A case that only one of them has.
+    fn lone_case(&mut self, name: Name<'a>) -> Option<Val> {
+        let [id] = self.enums_with(name.text)[..] else { return None };
         Some(Val::known(self.model.named_case(id, name)?, Ty::of(Base::Enum(id))))
     }
 
@@ -192,6 +194,12 @@ impl<'a> Builder<'_, 'a> {
                 unknown.help("A text goes in double quotes.").fix(span, format!("\"{text}\""))
             }
             (_, Some(Base::Enum(id))) => offer(unknown, text, self.model.enums[id].cases.iter().map(|case| case.text)),
+            _ if path.module.is_none() && let [first, second, ..] = self.enums_with(text)[..] => {
+                let [first, second] = [first, second].map(|id| self.model.enums[id].origin.name.text);
+                codes::AMBIGUOUS_NAME
+                    .at(span, format!("More than one enum has a case called `{text}`."))
+                    .help(format!("Write `{first}.{text}` or `{second}.{text}`."))
+            }
             (_, Some(Base::Class(class))) if self.model.derives(class, self.model.core.verb) => {
                 self.model.resolve_verb(path.name, self.scope);
                 return Val::ERROR;

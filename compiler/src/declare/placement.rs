@@ -23,17 +23,19 @@ impl<'a> Filler<'_, 'a> {
             } else if !gathered && !told && !model.classes[class].broken {
                 match model.kind_that_gathers(class).filter(|_| !model.classes[owner].broken) {
                     Some(kind) => {
+                        let could_be_one = model.can_be_held(owner);
                         let [owner, kind] =
                             [owner, kind].map(|it| model.classes[it].origin.name.text);
                         let message = format!(
-                            "A `{}` belongs inside something of the kind `{kind}`, which `{owner}` is not.",
+                            "This `{}` belongs inside something of the kind `{kind}`, which `{owner}` is not.",
                             object.keyword.text
                         );
-                        model.report(
-                            codes::MISPLACED.at(object.keyword.span, message).help(format!(
-                                "Declare it as `{owner}: {kind}`, or move this line."
-                            )),
-                        );
+                        let help = match could_be_one {
+                            true => format!("Declare it as `{owner}: {kind}`, or move this line."),
+                            false => format!("Move it out of `{owner}`."),
+                        };
+                        model.report(codes::MISPLACED.at(object.keyword.span, message).help(help));
+                        model.classes[class].broken = true;
                     }
                     None => model.report_unfit(owner, object.keyword.span),
                 }

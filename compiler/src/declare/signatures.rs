@@ -122,12 +122,21 @@ impl<'a> Model<'a> {
             agrees &= model.fits(ty, wanted) && model.fits(wanted, ty);
         };
         same(self, written.result.as_ref(), result);
+        let labels: Vec<&str> = parameters.iter().map(|parameter| parameter.name.text).collect();
+        let mut keeps_calls = true;
         for (parameter, own) in parameters[receivers..].iter_mut().zip(&written.parameters) {
             same(self, own.ty.as_ref(), parameter.ty);
+            // Callers are given the original's labels and defaults.
+            let given = |value: &ast::Expr| self.sources.text(value.span);
+            keeps_calls &= (own.name.text == parameter.name.text
+                || !labels.contains(&own.name.text))
+                && own.default.as_ref().is_none_or(|own| {
+                    parameter.default.is_some_and(|(value, _)| given(value) == given(own))
+                });
             parameter.name = own.name;
         }
         self.check_distinct(written.parameters.iter().map(|parameter| parameter.name));
-        if !agrees {
+        if !agrees || !keeps_calls {
             let name = written.name;
             let wanted =
                 self.show_signature(name.text, &self.functions[original].parameters[receivers..]);
@@ -136,10 +145,12 @@ impl<'a> Model<'a> {
             } else {
                 format!(" -> {}", self.type_name(result))
             };
-            let message = format!(
-                "This must take and return the same as the `{}` whose place it takes.",
-                name.text
-            );
+            let same = if agrees {
+                "have the same order of parameters and the same defaults"
+            } else {
+                "take and return the same"
+            };
+            let message = format!("This must {same} as the `{}` whose place it takes.", name.text);
             self.report(
                 codes::BAD_REPLACEMENT
                     .at(name.span, message)

@@ -11,7 +11,7 @@ use super::rule::Rule;
 use crate::codes;
 use crate::effects::Demand;
 use crate::model::*;
-use crate::wording::upper_first;
+use crate::wording::{upper_first, words_of};
 
 impl<'a> Model<'a> {
     pub fn verb_lines(&self, verb: VerbId) -> impl Iterator<Item = Origin<'a>> {
@@ -54,7 +54,7 @@ impl<'a> Model<'a> {
         let (origin, slots) = (self.classes[class].origin, self.verbs[verb].slots.clone());
         let rule = Rule { kind: class, entity: self.classes[class].value(), owner: class, origin };
         if self.core_initial(class, "name").is_none_or(|label| self.text_of(label).is_empty()) {
-            let label = self.string(upper_first(origin.name.text));
+            let label = self.string(upper_first(&words_of(origin.name.text).join(" ")));
             self.put(rule, "name", label as Value);
         }
         if let Some((line, _)) =

@@ -9,8 +9,8 @@ impl<'a> Linter<'_, 'a> {
     pub(super) fn flags(&mut self, in_play: &Marks) {
         let model = self.model;
         let reveals = self.uses("reveal");
-        let [hidden, locked, wearable] =
-            ["hidden", "locked", "wearable"].map(|name| self.thing_member(name));
+        let [hidden, locked, vehicle, wearable] =
+            ["hidden", "locked", "vehicle", "wearable"].map(|name| self.thing_member(name));
         for class in self.objects(model.core.thing).filter(|class| in_play.has(*class)) {
             let starts =
                 |flag: Option<_>| flag.is_some_and(|flag| model.initial(flag, class) == Some(1));
@@ -24,6 +24,11 @@ impl<'a> Linter<'_, 'a> {
                     format!("`{id}` is locked, but it cannot be shut, so anyone can reach in."),
                 );
                 self.warn(open.help("Add `is openable`."));
+            }
+            if starts(vehicle) && self.never_has(class, "enterable") && !self.is_handed_on(class) {
+                let shut = codes::MISSING_FLAG
+                    .at(span, format!("`{id}` is a vehicle, but nobody can get into it."));
+                self.warn(shut.help("Add `is enterable`."));
             }
             if starts(wearable) && self.is_never_held(class) {
                 let stuck = codes::MISSING_FLAG

@@ -8,7 +8,7 @@ mod handlers;
 mod locks;
 mod nouns;
 mod reach;
-mod scenes;
+mod stock;
 mod twins;
 mod unused;
 
@@ -57,7 +57,7 @@ pub fn lint<'a>(model: &mut Model<'a>, story: &'a [ast::File<'a>]) {
                 linter.contrary_exits();
                 linter.locks(&in_play);
                 linter.flags(&in_play);
-                linter.scenes();
+                linter.stock();
             },
         ];
         let run = |lint: fn(&mut Linter<'_, 'a>)| {

@@ -91,6 +91,17 @@ impl<'a> Model<'a> {
             let modules = self.modules.iter().filter(|name| !name.is_empty());
             return self.report(offer(unknown, module.text, modules));
         }
+        let only = path.module.and_then(|module| self.module(module.text));
+        let hidden = self.names.all(text).find(|it| {
+            let is_meant = only.map_or(it.scope != Scope::LIBRARY, |only| only == it.scope);
+            is_meant && it.private && it.scope != from && accepts(self, it.symbol)
+        });
+        if let Some(hidden) = hidden.filter(|it| it.scope != Scope::STORY) {
+            let private =
+                codes::UNKNOWN_NAME.at(span, format!("`{text}` is private to its module."));
+            let private = self.with_declaration(private, hidden.symbol);
+            return self.report(private.help("To use it here, take `private` off it."));
+        }
         let diagnostic = match self.names.get(text, from).filter(|_| path.module.is_none()) {
             Some(Symbol::Class(class)) if self.classes[class].broken => return,
             Some(symbol) => {

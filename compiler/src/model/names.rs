@@ -28,7 +28,10 @@ impl Scope {
         if self == from {
             return Some(u8::MAX);
         }
-        (self.standing() <= from.standing() && !is_private()).then(|| self.standing())
+        // A module means the same in every story, so what another declares never hides the library from it.
+        let is_peer = self.standing() == from.standing();
+        (self.standing() <= from.standing() && !is_private())
+            .then(|| if is_peer { 0 } else { self.standing() + 1 })
     }
 }
 

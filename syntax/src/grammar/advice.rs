@@ -65,6 +65,7 @@ fn known_slip(before: &Token<'_>, ahead: &[Token<'_>], opens_line: bool) -> Opti
         (_, "-") if glued && before.is_word() && ahead[1].is_word() => {
             "A name has no hyphens. Start each later word with a capital: `brassLamp`."
         }
+        ("exit" | "barrier", "in") => "That direction is called `inside`.",
         (_, "turn" | "turns") if before.kind == TokenKind::Number => "Write only the number.",
         ("after", _) if found.kind == TokenKind::Number => {
             "For something that happens later, write `timer fuse { … }`, and call `fuse.start(3)`."

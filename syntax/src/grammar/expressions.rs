@@ -67,10 +67,12 @@ pub fn starts_plain_value(ahead: &[Token]) -> bool {
 
 /// Whether `match` stands here as a keyword, and not as the name of something.
 pub fn starts_match(ahead: &[Token]) -> bool {
+    let has_gap = |at: usize| ahead[at].span.end < ahead[at + 1].span.start;
     ahead[0].is("match")
         && match ahead[1].kind {
-            TokenKind::Open(Bracket::Round) => ahead[0].span.end < ahead[1].span.start,
+            TokenKind::Open(Bracket::Round | Bracket::Square) => has_gap(0),
             TokenKind::Open(bracket) => bracket == Bracket::Quote,
+            _ if ahead[1].is("-") => has_gap(0) && !has_gap(1),
             _ => starts_plain_value(&ahead[1..]),
         }
 }
