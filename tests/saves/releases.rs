@@ -80,6 +80,19 @@ fn progress_is_kept_and_what_was_untouched_follows_the_source() {
 }
 
 #[test]
+fn a_vessel_that_was_left_alone_follows_the_source() {
+    let cellar = r#"
+liquid wine "wine" { drinkable: true }
+liquid ale "ale"
+object cask: Vessel "cask" in hall { holds: wine; volume: 9 }
+object keg: Vessel "keg" in hall { holds: wine; volume: 9 }"#;
+    Upgrade::new(cellar, &["drink from keg"], &[("holds: wine", "holds: ale")]).plays(&[
+        ("x ale", "The cask holds 9 measures of ale."),
+        ("x wine", "The keg holds 8 measures of wine."),
+    ]);
+}
+
+#[test]
 fn what_was_removed_is_dropped() {
     let edits = [("object rug \"rug\" in hall { is portable }", ""), ("rubs", "strokes")];
     Upgrade::new(LAMP, &["take all", "buff"], &edits)

@@ -192,7 +192,9 @@ impl Parse<'_> {
                 self.misses.push(Miss { problem, layout, looks_far: among == Among::Known });
                 return Ok(None);
             }
-            if self.is_rash_split(&reading, slot, span) || self.is_rash_order(&layout, span)? {
+            if self.is_rash_split(&reading, slot, span)
+                || self.is_rash_order(&layout, slot, span)?
+            {
                 return Ok(None);
             }
         }
@@ -223,10 +225,13 @@ impl Parse<'_> {
     }
 
     /// "Tell Ann go north" is an order, and "tell Ann the well is dry" is not.
-    fn is_rash_order(&mut self, layout: &Layout, span: Span) -> Result<bool, Halt> {
+    fn is_rash_order(&mut self, layout: &Layout, slot: Slot, span: Span) -> Result<bool, Halt> {
         let [verb, order] = [layout.line, self.grammar.order].map(|it| self.grammar.line(it).verb);
         let is_guessed = layout.supplied.is_some_and(|supplied| supplied.before == span.start);
-        Ok(verb == order && is_guessed && !self.starts_command(span.start)?)
+        let is_bare_answer = matches!(slot, Slot::Value { .. })
+            && matches!(self.tokens[..span.end].get(span.start.saturating_sub(1)..), Some([before, first, ..])
+                if first.after_seam && !before.is(job::PREPOSITION));
+        Ok(verb == order && (is_guessed || is_bare_answer) && !self.starts_command(span.start)?)
     }
 
     fn reach(&mut self, verb: Value, role: Role) -> Result<Among, Halt> {
