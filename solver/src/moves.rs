@@ -3,6 +3,8 @@
 use advc_vm::image::{GrammarLine, GrammarToken, KindId, NONE, Origin, Value};
 use advc_vm::{LoadError, Machine, Shape};
 
+use crate::code::mentions::Mentions;
+
 use crate::story::consult;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,10 +63,10 @@ pub struct Move {
 }
 
 impl Form {
-    pub fn all(machine: &mut Machine) -> Result<Vec<Form>, LoadError> {
+    pub fn all(machine: &mut Machine, named: &Mentions) -> Result<Vec<Form>, LoadError> {
         use Shape::{Bool, Entity, Enum};
         let program = machine.program().clone();
-        let is_move = program.function("isMove", &[Entity, Bool], Some(Bool))?;
+        let is_move = program.function("isMove", &[Entity, Bool, Bool], Some(Bool))?;
         let admits_absent = program.function("admitsAbsent", &[Entity, Enum], Some(Bool))?;
         let is_plain = program.function("isPlain", &[Entity], Some(Bool))?;
         let roles = program.roles()?;
@@ -96,7 +98,8 @@ impl Form {
             for &(sort, place) in siblings().flat_map(|it| &it.1) {
                 form.lengths[sort as usize] = form.lengths[sort as usize].max(place + 1);
             }
-            let arguments = [form.verb, is_authored.into()];
+            let arguments =
+                [form.verb, is_authored.into(), named.entities.contains(&form.verb).into()];
             form.verb == NONE || consult(machine, is_move, &arguments) == Some(1)
         });
         Ok(forms)

@@ -157,7 +157,8 @@ impl Story {
         let is_landmark = |&at: &usize| {
             code.is_authored(at) && code.callee(at).is_some_and(|it| notable_calls.contains(&it))
         };
-        let (sieves, forms) = (Sieves::find(&code)?, Form::all(&mut machine)?);
+        let (sieves, forms) =
+            (Sieves::find(&code)?, Form::all(&mut machine, &Mentions::in_code(&code))?);
         Ok(Story {
             repertoire: Repertoire::new(&mut machine, &sieves, &forms, things.clone()),
             rules: Rules::find(&program)?,

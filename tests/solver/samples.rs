@@ -37,7 +37,7 @@ fn the_full_length_sample_is_won() {
 fn scuffing_the_message_is_a_dead_end() {
     solve(&Project::empty(), &[repository("samples/cloak").to_str().unwrap(), "--dead-ends"])
         .exited(1)
-        .says("The story can be won in 5 commands:")
+        .says("The story can be won in 4 commands:")
         .says("Dead end 1, in 3 commands:\n  south\n")
         .says(": scuffs += 1");
 }

@@ -1,6 +1,6 @@
 //! What the solver says of small stories, and how it exits.
 
-use crate::support::Project;
+use crate::support::{HALL, Project};
 use crate::{hall, solve};
 
 const BUN: &str = "object bun \"bun\" in hall { is portable, edible }";
@@ -145,4 +145,20 @@ fn running_out_of_memory_is_undecided() {
 fn a_story_with_errors_and_a_bad_call_are_told_apart() {
     solve(&hall("exit north -> nowhere", ""), &[]).exited(1).says("nowhere");
     hall(FEAST, BUN).run(&["solve", "--time", "0"]).exited(2);
+}
+
+#[test]
+fn it_tries_what_only_other_words_or_one_long_command_would_reach() {
+    for story in [
+        r#"object bob: Actor "Bob" in hall {
+          topic plain "the key" "Which?"
+          topic other "the key" "Ah." { words: "cellar"; when raised { win("Done.") } }
+        }"#,
+        r#"object gem "gem" in hall { beforeAnyVerb { if action.verb == verbs.use { win("Done.") } } }"#,
+        r#"object dial: Dial "dial" in hall { combination: 1, 2, 3; when accepted { win("Done.") } }
+        every 2 turns { lose("Late.") }"#,
+    ] {
+        let project = Project::story(&format!("{HALL}{story}"));
+        solve(&project, &[]).succeeded().says("Proved: it can be won.");
+    }
 }

@@ -1,4 +1,4 @@
-//! The things and numbers that a story singles out. They guide guesses, and no proof rests on them.
+//! The things and numbers that a story singles out.
 
 use std::collections::BTreeSet;
 
@@ -13,9 +13,9 @@ pub struct Mentions {
 }
 
 impl Mentions {
-    pub fn find(code: &Code) -> Mentions {
+    /// Those in the story's own instructions, alone or in a list.
+    pub fn in_code(code: &Code) -> Mentions {
         let (image, mut found) = (code.image(), Mentions::default());
-        let is_own = |name| !code.program.string(name).starts_with("std.");
         let mut registers = 0;
         for (id, function) in (0 as FunctionId..).zip(&image.functions) {
             for at in code.span(id).filter(|&at| code.is_authored(at)) {
@@ -27,10 +27,23 @@ impl Mentions {
                     | Op::JumpIfAtLeastSmall(register, value, _) => (register, value.into()),
                     _ => continue,
                 };
-                found.add(code, image.registers[registers + usize::from(register)], value);
+                let ty = image.registers[registers + usize::from(register)];
+                match (code.plain_type(ty), image.constant_items(value)) {
+                    (Type::List(element), Some(items)) => {
+                        items.iter().for_each(|&item| found.add(code, element, item))
+                    }
+                    _ => found.add(code, ty, value),
+                }
             }
             registers = function.registers_end as usize;
         }
+        found
+    }
+
+    /// Those too in its tables. These only guide guesses, and no proof rests on them.
+    pub fn find(code: &Code) -> Mentions {
+        let (image, mut found) = (code.image(), Mentions::in_code(code));
+        let is_own = |name| !code.program.string(name).starts_with("std.");
         let mut start = 0;
         for constant in &image.constants {
             let items = &image.pool[std::mem::replace(&mut start, constant.end as usize)..start];

@@ -89,7 +89,7 @@ pub struct Image {
 
 impl Image {
     #[inline]
-    pub(crate) fn constant_items(&self, constant: Value) -> Option<&[Value]> {
+    pub fn constant_items(&self, constant: Value) -> Option<&[Value]> {
         self.pool.get(span_of(&self.constants, constant as u32, |constant| constant.end)?)
     }
 
