@@ -93,6 +93,52 @@ object keg: Vessel "keg" in hall { holds: wine; volume: 9 }"#;
 }
 
 #[test]
+fn what_holds_a_thing_and_how_are_kept_together() {
+    let things = r#"
+object hat "hat" carried by player { is portable, wearable }
+object desk "desk" in hall { is surface }
+object shelf "shelf" in hall { is surface }
+object cup "cup" on desk { is portable }"#;
+    let edits = [("\"hat\" carried by player", "\"hat\" in loft"), ("on desk", "in loft")];
+    Upgrade::new(things, &["wear hat", "put cup on shelf"], &edits)
+        .plays(&[("i", "wearing a hat"), ("find cup", "The cup is on the shelf.")]);
+}
+
+#[test]
+fn a_scene_and_a_dial_in_progress_follow_the_source() {
+    let story = r#"
+scene rain "rain" { beginsWhen: true; lasts: 4; when ends "It clears." }
+scene wind "wind" { beginsWhen: true; when ends "It drops." }
+object dial: Dial "dial" in hall { combination: 1, 2, 3, 4; when accepted "Clunk." }"#;
+    let edits = [
+        (" lasts: 4;", ""),
+        ("when ends \"It drops", "lasts: 2; when ends \"It drops"),
+        (", 3, 4", ""),
+    ];
+    Upgrade::new(story, &["set dial to 1 2 3"], &edits).plays(&[
+        ("set dial to 1 2", "Clunk."),
+        ("z", "It drops."),
+        ("z", "!It clears."),
+        ("z", "!It clears."),
+    ]);
+}
+
+#[test]
+fn a_new_synonym_loses_nothing_and_a_renamed_giver_does_not_pay_twice() {
+    let story = r#"
+object gem "gem" in hall { is portable; afterTake { award(5, "the gem") } }
+command "dig" "Dust.""#;
+    let edits = [
+        ("object gem", "rename gem -> ruby\nobject ruby"),
+        ("the gem", "the ruby"),
+        ("\"dig\"", "\"dig\", \"delve\""),
+    ];
+    Upgrade::new(story, &["take gem", "dig"], &edits)
+        .plays(&[("drop gem", "put down"), ("take gem", "!gained")])
+        .loses_nothing();
+}
+
+#[test]
 fn what_was_removed_is_dropped() {
     let edits = [("object rug \"rug\" in hall { is portable }", ""), ("rubs", "strokes")];
     Upgrade::new(LAMP, &["take all", "buff"], &edits)

@@ -75,7 +75,8 @@ struct Comparison<'a> {
     directory: Directory<'a>,
     /// What each old entity is now.
     entities: Vec<Option<Value>>,
-    exits: Range<Value>,
+    /// An exit is saved only as part of a route, which is found again, and a pattern only for AGAIN.
+    dispensable: [Range<Value>; 2],
     compared: FxHashMap<(TypeId, TypeId), bool>,
     losses: BTreeSet<Loss>,
 }
@@ -89,8 +90,10 @@ impl Program {
         let compare = || {
             let directory = Directory::new(self, Budget(4 * SAVE_BYTES))?;
             let (entities, compared, losses) = Default::default();
-            let exits = old.kind("Exit").map_or(0..0, |kind| old.entities(kind));
-            Comparison { old, new: self, directory, entities, exits, compared, losses }.losses()
+            let dispensable = ["Exit", "Pattern"]
+                .map(|name| old.kind(name).map_or(0..0, |kind| old.entities(kind)));
+            Comparison { old, new: self, directory, entities, dispensable, compared, losses }
+                .losses()
         };
         compare().unwrap_or_else(|_| vec![Loss::removed(Subject::Everything, "")])
     }
@@ -223,8 +226,7 @@ impl Comparison<'_> {
     fn lose_entity(&mut self, entity: Value) -> Result<(), SaveError> {
         let name = self.old.stable_name(entity);
         self.directory.budget.spend(name.len())?;
-        // An exit is saved only as part of a route, which is found again.
-        if !self.exits.contains(&entity) {
+        if !self.dispensable.iter().any(|kind| kind.contains(&entity)) {
             self.losses.insert(Loss::removed(Subject::Entity, &name));
         }
         Ok(())

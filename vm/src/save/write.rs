@@ -6,6 +6,7 @@ use super::{Budget, EntityRef, Save, SaveError, Saved, SavedEntity, ValueRef};
 use crate::image::{About, DEFERRED_TEXT, NONE, StringId, Type, TypeId, Value};
 use crate::limits::{ABOUT_BYTES, FUEL, SAVE_BYTES};
 use crate::machine::Machine;
+use crate::native::Shape;
 use crate::program::Program;
 use crate::program::layout::{Cell, Location, things_in_word};
 use crate::store::{Comparer, Key, Store};
@@ -64,7 +65,14 @@ impl Writer<'_> {
         let mut cells: Vec<_> =
             store.differences().map(|(cell, initial)| (store.key(cell), cell, initial)).collect();
         cells.sort_unstable_by_key(|&(key, cell, _)| (key, cell.slot));
-        for (key, cell, initial) in cells {
+        let changed = |cell: &Cell| {
+            cells
+                .binary_search_by_key(&(None, cell.slot), |&(key, cell, _)| (key, cell.slot))
+                .is_ok()
+        };
+        // What holds a thing and how are one fact, so neither may be left to follow a new release alone.
+        let relation = program.property("Thing.relation", Shape::Enum).ok().map(|id| id as usize);
+        for &(key, cell, initial) in &cells {
             let value = store.get(cell);
             self.budget.spend(ROW_BYTES)?;
             match (key, program.layout.locate(cell)) {
@@ -89,13 +97,10 @@ impl Writer<'_> {
                 (_, Some(Location::Property(id, entity)))
                     if self.differs(value, initial, image.properties[id].ty) =>
                 {
-                    let property = &image.properties[id];
-                    let row = (
-                        self.name(property.name)?,
-                        self.entity(entity)?,
-                        self.value(value, property.ty)?,
-                    );
-                    self.save.properties.push(row);
+                    self.property(id, entity, value)?;
+                    if Some(id) == relation {
+                        self.moved(entity)?;
+                    }
                 }
                 (_, Some(Location::Flags(id, word))) => {
                     for thing in things_in_word(word, value ^ initial) {
@@ -108,10 +113,25 @@ impl Writer<'_> {
                         self.save.flags.push(row);
                     }
                 }
-                (_, Some(Location::Holder(thing))) => self.moved(thing)?,
+                (_, Some(Location::Holder(thing))) => {
+                    self.moved(thing)?;
+                    let cell = relation
+                        .and_then(|id| Some((id, program.layout.properties[id].cell(thing)?)));
+                    if let Some((id, cell)) = cell.filter(|(_, cell)| !changed(cell)) {
+                        self.property(id, thing, store.get(cell))?;
+                    }
+                }
                 _ => {}
             }
         }
+        Ok(())
+    }
+
+    fn property(&mut self, id: usize, entity: Value, value: Value) -> Result<(), SaveError> {
+        let property = &self.program.image.properties[id];
+        let row =
+            (self.name(property.name)?, self.entity(entity)?, self.value(value, property.ty)?);
+        self.save.properties.push(row);
         Ok(())
     }
 
