@@ -58,6 +58,7 @@ fn mistakes_in_a_test_are_explained() {
     let mistakes = [
         ("* a\n>{include} b\n", "no test called `b`"),
         ("* a\n>{include} b\n* b\n>{include} a\n", "includes itself"),
+        ("* _a\nnoon\n> peal\n", "would never be made"),
         ("* a\n* a\n", "already has a test"),
         ("* a\n/(unclosed\n", "regular expression"),
         ("* a\n{count=none} x\n", "{count=N}"),

@@ -53,15 +53,12 @@ fn failures_are_reported_to_github_and_junit() {
 #[test]
 fn coverage_lists_what_no_test_reached() {
     let source = format!(
-        "{HALL}object gong \"gong\" in hall {{\n  description: \"Old green bronze, and cracked.\"\n  onTake \"Too heavy.\"\n  \
+        "{HALL}object gong \"gong\" in hall {{\n  description: \"Cracked.\"\n  onTake \"Too heavy.\"\n  \
          onOpen {{ say \"It swings.\" }}\n}}\n"
     );
     let project = Project::story(&source).with("a.regtest", "* a\n> take gong\n");
     let report = project.run(&["test", "--coverage", "--lcov", "out.info"]).succeeded().stdout;
-    assert!(
-        report.contains("story.adv:4: prose not reached: description: \"Old green"),
-        "{report}"
-    );
+    assert!(report.contains("story.adv:4: prose not reached: description: \"Cracked"), "{report}");
     assert!(report.contains("story.adv:6: handler not reached: onOpen"), "{report}");
     assert!(!report.contains("story.adv:5") && !report.contains("story.adv:2"), "{report}");
     assert!(report.contains("Reached 1 of 2 handlers") && !report.contains("std/"), "{report}");

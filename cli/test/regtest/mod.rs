@@ -28,6 +28,12 @@ struct NamedTest {
     steps: Vec<Step>,
 }
 
+impl NamedTest {
+    fn is_only_included(&self) -> bool {
+        self.name.starts_with(['-', '_'])
+    }
+}
+
 struct Step {
     line: usize,
     what: What,
@@ -82,6 +88,13 @@ impl Suite {
         }
         let test = self.tests.last_mut().expect("a test has begun");
         let is_opening = test.steps.is_empty() && matches!(what, What::Check(_));
+        if is_opening && test.is_only_included() {
+            return Err(
+                "This check would never be made, since an include starts at the first command. \
+                        Move it to a test that runs."
+                    .into(),
+            );
+        }
         if is_opening { &mut test.opening } else { &mut test.steps }.push(Step { line, what });
         Ok(())
     }
@@ -112,12 +125,9 @@ impl Suite {
         Ok(())
     }
 
-    /// The tests to run. One whose name starts with `-` or `_` is only for including.
+    /// The tests to run.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.tests
-            .iter()
-            .map(|test| test.name.as_str())
-            .filter(|name| !name.starts_with(['-', '_']))
+        self.tests.iter().filter(|test| !test.is_only_included()).map(|test| test.name.as_str())
     }
 
     pub fn run(&self, name: &str, player: &mut Player) {

@@ -245,7 +245,7 @@ impl<'a> Model<'a> {
         let ExprKind::Text(template) = &value.kind else { return false };
         let is_prose = |text: &str| {
             let member = &self.members[member];
-            text.contains(' ')
+            (text.contains(' ') || text.ends_with(['.', '!', '?', '"', '”']))
                 && !member.is_exported()
                 && !self.derives(self.core.story, member.class)
         };
