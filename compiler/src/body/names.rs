@@ -172,6 +172,12 @@ impl<'a> Builder<'_, 'a> {
         });
     }
 
+    /// Whether the story has a member of this name that other things lack.
+    fn is_only_the_storys(&self, name: &'a str) -> bool {
+        let member = |class| self.model.member(class, name, self.scope);
+        member(self.model.core.story).is_some() && member(self.model.core.thing).is_none()
+    }
+
     fn unknown_value(&mut self, path: &Path<'a>, expected: Option<Ty>) -> Val {
         let Name { text, span } = path.name;
         if self.model.broken.contains(text) {
@@ -189,6 +195,7 @@ impl<'a> Builder<'_, 'a> {
                 unknown.help(format!("`{text}` exists only in the code of a verb, command or handler whose syntax has `<{text}>`."))
             }
             _ if own_class.is_some_and(|class| self.model.member(class, text, self.scope).is_some()) => unknown.suggest(&format!("self.{text}")),
+            _ if self.model.names.get(text, self.scope).is_none() && self.is_only_the_storys(text) => unknown.suggest(&format!("story.{text}")),
             _ if let Some(cure) = self.model.cure_for("value", text) => unknown.help(cure),
             (_, Some(Base::Text)) if self.locals.is_empty() && self.model.names.get(text, self.scope).is_none() => {
                 unknown.help("A text goes in double quotes.").fix(span, format!("\"{text}\""))

@@ -1,5 +1,7 @@
 //! Flags that do nothing without another, and hidden things that stay so.
 
+use advc_vm::image::NONE;
+
 use super::Linter;
 use super::reach::Marks;
 use crate::codes;
@@ -9,8 +11,9 @@ impl<'a> Linter<'_, 'a> {
     pub(super) fn flags(&mut self, in_play: &Marks) {
         let model = self.model;
         let reveals = self.uses("reveal");
-        let [hidden, locked, vehicle, wearable] =
-            ["hidden", "locked", "vehicle", "wearable"].map(|name| self.thing_member(name));
+        let [hidden, locked, resets, vehicle, wearable] =
+            ["hidden", "locked", "resetDelay", "vehicle", "wearable"]
+                .map(|name| self.thing_member(name));
         for class in self.objects(model.core.thing).filter(|class| in_play.has(*class)) {
             let starts =
                 |flag: Option<_>| flag.is_some_and(|flag| model.initial(flag, class) == Some(1));
@@ -29,6 +32,18 @@ impl<'a> Linter<'_, 'a> {
                 let shut = codes::MISSING_FLAG
                     .at(span, format!("`{id}` is a vehicle, but nobody can get into it."));
                 self.warn(shut.help("Add `is enterable`."));
+            }
+            if resets.and_then(|it| model.initial(it, class)).is_some_and(|delay| delay != NONE)
+                && self.never_has(class, "openable")
+                && !self.is_assigned(class, "open")
+            {
+                let idle = codes::MISSING_FLAG.at(
+                    span,
+                    format!("`resets` only opens or shuts, and `{id}` is not `openable`."),
+                );
+                self.warn(
+                    idle.help("To undo anything else, start a `timer` from an `after` handler."),
+                );
             }
             if starts(wearable) && self.is_never_held(class) {
                 let stuck = codes::MISSING_FLAG

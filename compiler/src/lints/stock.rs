@@ -13,6 +13,7 @@ impl<'m, 'a> Linter<'m, 'a> {
         self.speeches();
         self.combinations();
         self.lamps();
+        self.regions();
     }
 
     fn lamps(&mut self) {
@@ -24,6 +25,18 @@ impl<'m, 'a> Linter<'m, 'a> {
                     format!("`{id}` is `lit`, so switching it off would not put it out."),
                 );
                 self.warn(stuck.help("Write `is switchedOn` in place of `is lit`."));
+            }
+        }
+    }
+
+    fn regions(&mut self) {
+        for region in self.all_of("Region") {
+            if self.starts(region, "dark") {
+                let idle = codes::NEVER_APPLIES
+                    .at(self.span(region), "Only a room can be `dark`, so this darkens nothing.");
+                self.warn(
+                    idle.help("Put `is dark` in each of its rooms, or in a kind that they share."),
+                );
             }
         }
     }

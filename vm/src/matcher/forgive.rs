@@ -55,6 +55,7 @@ impl<'a> Parse<'a> {
             && self.starts_command(last.start)?
             && (self.tokens[0].is(job::ARTICLE) || self.is_known_noun(0)?)
             && !self.names_something_near(last.start)?
+            && !self.tokens.iter().any(|token| token.is(job::COMMA))
         {
             let verb_first =
                 format!("{} {}", self.spelling(last), self.spelling(whole.to(last.start)));
