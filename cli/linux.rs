@@ -101,10 +101,11 @@ pub fn with_huge_heaps(pool: ThreadPoolBuilder) -> ThreadPoolBuilder {
 /// Moves this thread's heap on to a huge page, which has room for the command line and a small game.
 pub fn start_heap() {
     tune(libc::M_TRIM_THRESHOLD, LARGEST_IN_HEAP * 2);
-    tune(libc::M_MMAP_THRESHOLD, HUGE_PAGE + PROBE);
-    tune(libc::M_TOP_PAD, 2 * HUGE_PAGE);
+    tune(libc::M_MMAP_THRESHOLD, HUGE_PAGE);
+    tune(libc::M_TOP_PAD, 2 * HUGE_PAGE + PROBE);
     let free = next_free();
-    let page = (free + MARGIN).next_multiple_of(HUGE_PAGE);
+    // What the probe touched is in small pages.
+    let page = (free + PROBE + MARGIN).next_multiple_of(HUGE_PAGE);
     mem::forget(block(page - MARGIN - free));
     advise(ptr::without_provenance_mut(page), HUGE_PAGE);
     tune(libc::M_TOP_PAD, PROBE);
