@@ -1,4 +1,4 @@
-//! The library's functions that say what cannot matter. `solver/sieves.adv` supplies them.
+//! The library's functions that say what cannot matter. `debug/solver/sieves.adv` supplies them.
 
 use advc_vm::image::{FunctionId, Value};
 use advc_vm::{LoadError, Shape};

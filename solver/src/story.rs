@@ -1,4 +1,4 @@
-//! A story's code, with all that the solver needs of its library. `solver/moves.adv` supplies that.
+//! A story's code, with all that the solver needs of its library. `debug/solver/moves.adv` supplies that.
 
 use std::ops::Range;
 use std::sync::Arc;
