@@ -19,6 +19,23 @@ use rayon::ThreadPoolBuilder;
 #[link(name = "gcc_eh", kind = "static", modifiers = "-bundle")]
 unsafe extern "C" {}
 
+/// Takes the place of Rust's own start, most of which is reading `/proc/self/maps` to word a stack overflow.
+#[unsafe(no_mangle)]
+extern "C" fn main() -> libc::c_int {
+    // SAFETY: no other thread exists, and these calls use no memory but the constant path.
+    unsafe {
+        libc::signal(libc::SIGPIPE, libc::SIG_IGN);
+        // A file that took the place of a closed stream would have the game's output written into it.
+        for stream in 0..3 {
+            if libc::fcntl(stream, libc::F_GETFD) < 0 {
+                libc::open(c"/dev/null".as_ptr(), libc::O_RDWR);
+            }
+        }
+    }
+    start_heap();
+    std::process::exit(crate::run().into())
+}
+
 const HUGE_PAGE: usize = 2 << 20;
 /// What glibc sets aside for a thread at a time, at a multiple of this size.
 const THREAD_HEAP: usize = 64 << 20;
@@ -99,7 +116,7 @@ pub fn with_huge_heaps(pool: ThreadPoolBuilder) -> ThreadPoolBuilder {
 }
 
 /// Moves this thread's heap on to a huge page, which has room for the command line and a small game.
-pub fn start_heap() {
+fn start_heap() {
     tune(libc::M_TRIM_THRESHOLD, LARGEST_IN_HEAP * 2);
     tune(libc::M_MMAP_THRESHOLD, HUGE_PAGE);
     tune(libc::M_TOP_PAD, 2 * HUGE_PAGE + PROBE);

@@ -1,5 +1,7 @@
 //! The `advc` command: the hosts that give the compiler and the VM their files and their terminal.
 
+#![cfg_attr(all(target_os = "linux", target_env = "gnu"), no_main)]
+
 mod check;
 mod doc;
 mod files;
@@ -23,7 +25,6 @@ mod threads;
 mod web;
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -69,9 +70,13 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-fn main() -> ExitCode {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    linux::start_heap();
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn main() -> std::process::ExitCode {
+    run().into()
+}
+
+/// Gives the exit status.
+fn run() -> u8 {
     let outcome = match Cli::parse().command {
         Command::New(new) => new.run(),
         Command::Check(check) => check.run(),
@@ -87,10 +92,10 @@ fn main() -> ExitCode {
         Command::Inspect(inspect) => inspect.run(),
         Command::Completions { shell } => completions(shell),
     };
-    let Err(problem) = outcome else { return ExitCode::SUCCESS };
+    let Err(problem) = outcome else { return 0 };
     // With standard error gone, the status is all that is left to report with.
     let _ = io::stderr().write_all(problem.notice().as_bytes());
-    ExitCode::from(problem.status)
+    problem.status
 }
 
 fn completions(shell: clap_complete::Shell) -> Result {

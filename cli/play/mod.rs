@@ -77,16 +77,18 @@ impl Play {
         if let Some(path) = &self.transcript {
             recorder.start(path).map_err(|error| Problem::file("create", path, error))?;
         }
-        let session = RefCell::new(Session::new(game, Disk::new(self.story.clone(), recorder)));
+        let session = Session::new(game, Disk::new(self.story.clone(), recorder));
+        // It lasts as long as the process, and freeing a large world takes time.
+        let session = &*Box::leak(Box::new(RefCell::new(session)));
 
         let interactive = io::stdin().is_terminal() && io::stdout().is_terminal();
         let capable = || std::env::var_os("TERM").is_none_or(|term| term != "dumb");
         let mut screen: Box<dyn Screen> = match interactive && !self.plain && capable() {
-            true => Box::new(Terminal::new(&session)?),
+            true => Box::new(Terminal::new(session)?),
             false => Box::new(Pipe::new(self.echo && !interactive, interactive)),
         };
         let mut sitting = Sitting {
-            session: &session,
+            session,
             autosave: interactive.then(|| Autosave::of(&session.borrow().game)).flatten(),
             watch: self
                 .watch
@@ -96,9 +98,6 @@ impl Play {
         };
         let played = sitting.play();
         let closed = screen.close();
-        drop(screen);
-        // The process is about to end, and freeing a large world takes time.
-        std::mem::forget(session);
         played.and(closed)
     }
 }

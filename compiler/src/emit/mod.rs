@@ -6,7 +6,7 @@ mod columns;
 mod packing;
 
 use advc_syntax::ast::Modifier;
-use advc_vm::image::{self, About, Effect, Export, Exported, NONE, StringId};
+use advc_vm::image::{self, About, Effect, Export, Exported, NONE, StringId, Value};
 
 use self::columns::column;
 use crate::effects::Callee;
@@ -172,6 +172,7 @@ impl<'a> Model<'a> {
         let exported: Vec<Symbol> = symbols
             .filter(|symbol| self.origin(*symbol).declaration.has(Modifier::Export))
             .collect();
+        let mut exports = Vec::new();
         for symbol in exported {
             let mut name = self.origin(symbol).name.text.to_owned();
             let item = match symbol {
@@ -203,8 +204,10 @@ impl<'a> Model<'a> {
                 Symbol::Native(_) | Symbol::Verb(_) => continue,
             };
             let name = self.string(name);
-            self.image.exports.push(Export { name, item });
+            exports.push(Export { name, item });
         }
+        exports.sort_by_key(|export| self.text_of(export.name as Value));
+        self.image.exports = exports;
     }
 
     fn is_flag(&self, symbol: Symbol) -> bool {

@@ -25,7 +25,7 @@ pub const MAX_LINE: usize = 1_000;
 
 pub struct Game {
     world: World,
-    matcher: Matcher,
+    matcher: Box<Matcher>,
     library: Library,
     history: History,
     /// The commands of the line that have yet to be read.
@@ -52,7 +52,7 @@ impl Game {
         let mut world = World::new(Machine::new(program, seed))?;
         let start = world.machine.begin_turn();
         Ok(Game {
-            matcher: Matcher::new(&world)?,
+            matcher: Box::new(Matcher::new(&world)?),
             world,
             library,
             history: History::default(),

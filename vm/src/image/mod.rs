@@ -82,6 +82,7 @@ pub struct Image {
     pub sites: Vec<StringId>,
     #[serde(skip)]
     pub grammar: Phrasings,
+    /// In order of name. One that is out of order may not be found.
     pub exports: Vec<Export>,
     /// Old and new stable names, for saves from earlier releases.
     pub renames: Vec<(StringId, StringId)>,

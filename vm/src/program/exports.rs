@@ -1,7 +1,7 @@
 //! Finding what an image exports, and checking that it is what the caller expects.
 
 use super::{LoadError, Program};
-use crate::image::{Exported, FunctionId, KindId, StringId, TypeId, Value};
+use crate::image::{Exported, FunctionId, Image, KindId, StringId, TypeId, Value};
 use crate::native::Shape;
 
 impl Program {
@@ -114,10 +114,11 @@ impl Program {
     }
 
     fn exports_named(&self, name: &str) -> impl Iterator<Item = Exported> {
-        self.image
-            .exports
+        let Image { exports, strings, .. } = &self.image;
+        let first = exports.partition_point(|it| strings.bytes(it.name) < Some(name.as_bytes()));
+        exports[first..]
             .iter()
-            .filter(move |export| self.is_named(export.name, name))
+            .take_while(move |export| self.is_named(export.name, name))
             .map(|export| export.item)
     }
 

@@ -136,7 +136,7 @@ impl Verifier<'_> {
     #[inline(never)]
     fn functions(&self) -> Checked {
         let image = self.image;
-        each(&image.registers, "register", |&ty| self.shape(ty).map(drop))?;
+        image.registers.iter().copied().max().map_or(Ok(()), |last| self.shape(last).map(drop))?;
         let (mut code_start, mut registers_start) = (0, 0);
         each(&image.functions, "function", |function| {
             let code = image.code.get(code_start..function.code_end as usize);
