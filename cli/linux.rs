@@ -8,6 +8,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::fs::File;
 use std::hint::black_box;
+use std::io::{self, Write};
 use std::os::fd::AsRawFd;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::Relaxed;
@@ -33,7 +34,10 @@ extern "C" fn main() -> libc::c_int {
         }
     }
     start_heap();
-    std::process::exit(crate::run().into())
+    let status = crate::run();
+    let _ = io::stdout().flush();
+    // SAFETY: it only ends the process. Nothing is left for the C library to tidy.
+    unsafe { libc::_exit(status.into()) }
 }
 
 const HUGE_PAGE: usize = 2 << 20;
@@ -124,7 +128,8 @@ fn start_heap() {
     // What the probe touched is in small pages.
     let page = (free + PROBE + MARGIN).next_multiple_of(HUGE_PAGE);
     mem::forget(block(page - MARGIN - free));
-    advise(ptr::without_provenance_mut(page), HUGE_PAGE);
+    // SAFETY: advice changes no memory's contents.
+    unsafe { libc::madvise(ptr::without_provenance_mut(page), HUGE_PAGE, libc::MADV_HUGEPAGE) };
     tune(libc::M_TOP_PAD, PROBE);
 }
 

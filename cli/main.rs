@@ -24,6 +24,7 @@ mod text;
 mod threads;
 mod web;
 
+use std::env;
 use std::io::{self, Write};
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -77,7 +78,7 @@ fn main() -> std::process::ExitCode {
 
 /// Gives the exit status.
 fn run() -> u8 {
-    let outcome = match Cli::parse().command {
+    let outcome = match command() {
         Command::New(new) => new.run(),
         Command::Check(check) => check.run(),
         Command::Build(build) => build.run(),
@@ -96,6 +97,20 @@ fn run() -> u8 {
     // With standard error gone, the status is all that is left to report with.
     let _ = io::stderr().write_all(problem.notice().as_bytes());
     problem.status
+}
+
+/// `play PATH` has no option to parse, and a small game starts the sooner for not building the parser.
+fn command() -> Command {
+    let words: Vec<_> = env::args_os().collect();
+    match &words[..] {
+        [_, play, path]
+            if play == "play"
+                && matches!(path.as_encoded_bytes(), [first, ..] if *first != b'-') =>
+        {
+            Command::Play(play::Play::of(path.into()))
+        }
+        _ => Cli::parse_from(words).command,
+    }
 }
 
 fn completions(shell: clap_complete::Shell) -> Result {

@@ -24,8 +24,7 @@ const HEADING: &str = "// Every message of the library. Put this file in your st
 impl Messages {
     pub fn run(self) -> Result {
         let (loaded, analysis) =
-            Story { path: PathBuf::new(), library: self.library, for_page: false }
-                .analyse_library()?;
+            Story { library: self.library, ..Story::default() }.analyse_library()?;
         let sources = &loaded.sources;
         let exposed = exposed_names(&analysis, sources);
         let text = |span| qualified(sources, span, &exposed);

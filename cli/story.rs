@@ -19,7 +19,7 @@ use crate::threads::on_deep_stack;
 const ENCODING: Code = Code { id: "E0001", title: "unreadable encoding" };
 
 // Where a story and its library are.
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct Story {
     /// An .adv file, or a folder of them
     #[arg(default_value = ".", value_name = "STORY")]
@@ -31,7 +31,7 @@ pub struct Story {
     pub for_page: bool,
 }
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct Library {
     /// Compile with the library in this folder, in place of the built-in one
     #[arg(long = "library", value_name = "DIR", display_order = 900)]

@@ -28,7 +28,8 @@ use crate::story::Story;
 /// Source is played with the author's debugging commands.
 const OPTIONS: Options = Options { debug: true, probes: false, leaks: false };
 
-#[derive(clap::Args)]
+// Each option that is left out has its `Default`, which `Play::of` relies on.
+#[derive(Default, clap::Args)]
 #[command(mut_arg("path", Story::or_image))]
 pub struct Play {
     #[command(flatten)]
@@ -67,6 +68,10 @@ trait Screen {
 }
 
 impl Play {
+    pub fn of(path: PathBuf) -> Play {
+        Play { story: Story { path, ..Story::default() }, ..Play::default() }
+    }
+
     pub fn run(self) -> Result {
         if self.watch && !self.story.is_source() {
             return Err(Problem::unusable("--watch needs a story's source, not an image"));

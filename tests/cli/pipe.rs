@@ -90,3 +90,17 @@ fn a_closed_pipe_is_not_a_crash() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_file_never_takes_the_place_of_a_closed_stream() {
+    let project = Project::story(HALL);
+    let mut shell = std::process::Command::new("sh");
+    shell.args([
+        "-c",
+        "echo look | \"$0\" play --transcript log.txt >&- 2>&-",
+        env!("CARGO_BIN_EXE_advc"),
+    ]);
+    assert!(shell.current_dir(project.path("")).status().unwrap().success());
+    assert_eq!(project.text("log.txt").matches("Bare.").count(), 2);
+}
