@@ -1,44 +1,13 @@
-//! Saves the time that Linux and glibc would take from each run. The other systems need none of this to work.
-//!
 //! Being handed memory 4 KiB at a time takes a quarter of a build, so memory that is about to be filled is
 //! asked for in huge pages. That is only advice: where it is not taken, only time is lost.
 
-#![allow(unsafe_code, reason = "the benchmark's build and start rows earn it")]
-
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::fs::File;
 use std::hint::black_box;
-use std::io::{self, Write};
-use std::os::fd::AsRawFd;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::Relaxed;
 use std::{mem, ptr};
 
 use rayon::ThreadPoolBuilder;
-
-// With the unwinder linked in, there is one shared library fewer to load.
-#[link(name = "gcc_eh", kind = "static", modifiers = "-bundle")]
-unsafe extern "C" {}
-
-/// Takes the place of Rust's own start, most of which is reading `/proc/self/maps` to word a stack overflow.
-#[unsafe(no_mangle)]
-extern "C" fn main() -> libc::c_int {
-    // SAFETY: no other thread exists, and these calls use no memory but the constant path.
-    unsafe {
-        libc::signal(libc::SIGPIPE, libc::SIG_IGN);
-        // A file that took the place of a closed stream would have the game's output written into it.
-        for stream in 0..3 {
-            if libc::fcntl(stream, libc::F_GETFD) < 0 {
-                libc::open(c"/dev/null".as_ptr(), libc::O_RDWR);
-            }
-        }
-    }
-    start_heap();
-    let status = crate::run();
-    let _ = io::stdout().flush();
-    // SAFETY: it only ends the process. Nothing is left for the C library to tidy.
-    unsafe { libc::_exit(status.into()) }
-}
 
 const HUGE_PAGE: usize = 2 << 20;
 /// What glibc sets aside for a thread at a time, at a multiple of this size.
@@ -120,7 +89,7 @@ pub fn with_huge_heaps(pool: ThreadPoolBuilder) -> ThreadPoolBuilder {
 }
 
 /// Moves this thread's heap on to a huge page, which has room for the command line and a small game.
-fn start_heap() {
+pub fn start_heap() {
     tune(libc::M_TRIM_THRESHOLD, LARGEST_IN_HEAP * 2);
     tune(libc::M_MMAP_THRESHOLD, HUGE_PAGE);
     tune(libc::M_TOP_PAD, 2 * HUGE_PAGE + PROBE);
@@ -148,13 +117,6 @@ pub fn make_room(image_bytes: usize) {
 fn next_free() -> usize {
     let probe = block(PROBE);
     probe.as_ptr().addr()
-}
-
-/// Gives a new file its place on the disk. Otherwise ext4 starts to write it out when it replaces another,
-/// to guard against a power cut, and a build would wait for that. An image can be built again.
-pub fn allot(file: &File, length: u64) {
-    // SAFETY: it reads and writes none of the program's memory.
-    unsafe { libc::fallocate(file.as_raw_fd(), 0, 0, length as libc::off_t) };
 }
 
 fn block(size: usize) -> Vec<u8> {
