@@ -149,7 +149,7 @@ fn verdict(report: &Report, loaded: &Loaded, sought_dead_ends: bool) -> String {
             lines.extend(coverage.doubts.iter().map(|it| doubt(it, loaded)));
         }
         if coverage.is_conclusive() && coverage.is_timed {
-            lines.push("Turns count in this story, and this assumes one thing to a command: TAKE ALL can save some.".into());
+            lines.push("Turns count in this story, and this assumes one thing or setting to a command: TAKE ALL can save some.".into());
         }
     }
     lines.join("\n")

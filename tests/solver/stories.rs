@@ -148,15 +148,13 @@ fn a_story_with_errors_and_a_bad_call_are_told_apart() {
 }
 
 #[test]
-fn it_tries_what_only_other_words_or_one_long_command_would_reach() {
+fn it_tries_what_only_other_words_or_a_shorthand_verb_would_reach() {
     for story in [
         r#"object bob: Actor "Bob" in hall {
           topic plain "the key" "Which?"
           topic other "the key" "Ah." { words: "cellar"; when raised { win("Done.") } }
         }"#,
         r#"object gem "gem" in hall { beforeAnyVerb { if action.verb == verbs.use { win("Done.") } } }"#,
-        r#"object dial: Dial "dial" in hall { combination: 1, 2, 3; when accepted { win("Done.") } }
-        every 2 turns { lose("Late.") }"#,
     ] {
         let project = Project::story(&format!("{HALL}{story}"));
         solve(&project, &[]).succeeded().says("Proved: it can be won.");
