@@ -4,7 +4,6 @@ use advc_vm::image::{GrammarLine, GrammarToken, KindId, NONE, Origin, Value};
 use advc_vm::{LoadError, Machine, Shape};
 
 use crate::code::mentions::Mentions;
-
 use crate::story::consult;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -133,7 +133,8 @@ impl Story {
             Ok::<Vec<_>, LoadError>(passes.collect())
         };
         let (people, mut notable) = (sift("isPerson")?, sift("isNotable")?);
-        let mentions = Mentions::find(&code);
+        let named = Mentions::in_code(&code);
+        let mentions = named.with_tables(&code);
         mentions.entities.range(things.clone()).for_each(|&thing| notable[thing as usize] = true);
 
         let record = program.record("Action")?;
@@ -157,8 +158,7 @@ impl Story {
         let is_landmark = |&at: &usize| {
             code.is_authored(at) && code.callee(at).is_some_and(|it| notable_calls.contains(&it))
         };
-        let (sieves, forms) =
-            (Sieves::find(&code)?, Form::all(&mut machine, &Mentions::in_code(&code))?);
+        let (sieves, forms) = (Sieves::find(&code)?, Form::all(&mut machine, &named)?);
         Ok(Story {
             repertoire: Repertoire::new(&mut machine, &sieves, &forms, things.clone()),
             rules: Rules::find(&program)?,

@@ -6,7 +6,7 @@ use advc_vm::image::{Column, FunctionId, Op, Type, TypeId, Value};
 
 use super::Code;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mentions {
     pub entities: BTreeSet<Value>,
     pub numbers: BTreeSet<Value>,
@@ -40,9 +40,9 @@ impl Mentions {
         found
     }
 
-    /// Those too in its tables. These only guide guesses, and no proof rests on them.
-    pub fn find(code: &Code) -> Mentions {
-        let (image, mut found) = (code.image(), Mentions::in_code(code));
+    /// These and those in its tables, which only guide guesses: no proof rests on them.
+    pub fn with_tables(&self, code: &Code) -> Mentions {
+        let (image, mut found) = (code.image(), self.clone());
         let is_own = |name| !code.program.string(name).starts_with("std.");
         let mut start = 0;
         for constant in &image.constants {
