@@ -177,7 +177,11 @@ impl<'m, 'a> Linter<'m, 'a> {
 
     /// The object that the player starts as.
     fn player(&self) -> Option<ClassId> {
-        self.model.class_named_by(self.model.names.get("player", Scope::LIBRARY)?)
+        self.library_class("player")
+    }
+
+    fn library_class(&self, name: &'a str) -> Option<ClassId> {
+        self.model.class_named_by(self.model.names.get(name, Scope::LIBRARY)?)
     }
 
     /// The last of a thing's holders at the start, for every class.

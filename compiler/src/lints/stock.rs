@@ -42,7 +42,7 @@ impl<'m, 'a> Linter<'m, 'a> {
     }
 
     fn scenes(&mut self) {
-        let Some(kind) = self.library_kind("Scene") else { return };
+        let Some(kind) = self.library_class("Scene") else { return };
         let Some(begin) = self.model.member(kind, "begin", Scope::LIBRARY) else { return };
         if self.model.classes[kind].count == 0 || self.uses("activePlaces") {
             return;
@@ -77,7 +77,7 @@ impl<'m, 'a> Linter<'m, 'a> {
     }
 
     fn speeches(&mut self) {
-        let (model, fact) = (self.model, self.library_kind("Fact"));
+        let (model, fact) = (self.model, self.library_class("Fact"));
         let with_things = ["give", "show"].map(|id| self.verb_value(id));
         for speech in self.all_of("Speech") {
             if fact.is_some_and(|fact| model.derives(speech, fact)) || self.is_handed_on(speech) {
@@ -124,12 +124,8 @@ impl<'m, 'a> Linter<'m, 'a> {
         }
     }
 
-    fn library_kind(&self, name: &'a str) -> Option<ClassId> {
-        self.model.class_named_by(self.model.names.get(name, Scope::LIBRARY)?)
-    }
-
     fn all_of(&self, kind: &'a str) -> impl Iterator<Item = ClassId> + use<'m, 'a> {
-        self.library_kind(kind).map(|kind| self.objects(kind)).into_iter().flatten()
+        self.library_class(kind).map(|kind| self.objects(kind)).into_iter().flatten()
     }
 
     /// What a class starts with for one of the library's members.
