@@ -16,6 +16,8 @@ const THREAD_HEAP: usize = 64 << 20;
 const HEAP_HEADER: usize = 128;
 /// The largest block that glibc can be told to cut from a heap.
 const LARGEST_IN_HEAP: usize = 32 << 20;
+/// Holds what the allocator writes as it starts, which would make a huge page of small ones.
+const FIRST_BLOCKS: usize = 4096;
 /// Larger than any gap in a new heap.
 const PROBE: usize = 256 << 10;
 /// Keeps what the allocator writes after a block out of a huge page, which would then be made of small ones.
@@ -88,15 +90,20 @@ pub fn with_huge_heaps(pool: ThreadPoolBuilder) -> ThreadPoolBuilder {
     })
 }
 
-/// Moves this thread's heap on to a huge page, which has room for the command line and a small game.
+/// Starts the heap at the edge of a huge page, which has room for the command line and a small game.
 pub fn start_heap() {
     tune(libc::M_TRIM_THRESHOLD, LARGEST_IN_HEAP * 2);
     tune(libc::M_MMAP_THRESHOLD, HUGE_PAGE);
-    tune(libc::M_TOP_PAD, 2 * HUGE_PAGE + PROBE);
-    let free = next_free();
-    // What the probe touched is in small pages.
-    let page = (free + PROBE + MARGIN).next_multiple_of(HUGE_PAGE);
-    mem::forget(block(page - MARGIN - free));
+    tune(libc::M_TOP_PAD, HUGE_PAGE + PROBE);
+    // SAFETY: no other thread exists, and the allocator copes with a break that has been moved.
+    let page = unsafe {
+        let end = libc::sbrk(0).addr();
+        let page = (end + FIRST_BLOCKS).next_multiple_of(HUGE_PAGE);
+        libc::sbrk((page - FIRST_BLOCKS - end) as isize);
+        page
+    };
+    // The allocator maps its heap for the first block, and only then can it be advised.
+    drop(block(1));
     // SAFETY: advice changes no memory's contents.
     unsafe { libc::madvise(ptr::without_provenance_mut(page), HUGE_PAGE, libc::MADV_HUGEPAGE) };
     tune(libc::M_TOP_PAD, PROBE);

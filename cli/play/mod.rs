@@ -9,6 +9,7 @@ mod terminal;
 mod watch;
 
 use std::cell::RefCell;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
@@ -76,7 +77,7 @@ impl Play {
         if self.watch && !self.story.is_source() {
             return Err(Problem::unusable("--watch needs a story's source, not an image"));
         }
-        let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
+        let seed = self.seed.unwrap_or_else(|| (RandomState::new().hash_one(()) as u32).into());
         let game = session::new_game(self.story.program(OPTIONS)?, seed)?;
         let mut recorder = Recorder::new(seed);
         if let Some(path) = &self.transcript {

@@ -16,6 +16,8 @@ use crate::{ProbeKind, codes, walk};
 struct Subject<'a> {
     /// There is none in a string that has no use for it.
     thing: Option<Reg>,
+    /// Until a thing is inserted or it is needed, the register is empty and stands for the actor.
+    is_loaded: bool,
     /// The function that it was last inserted through.
     through: &'a str,
 }
@@ -83,12 +85,9 @@ impl<'a> Builder<'_, 'a> {
     fn append_string(&mut self, template: &'a Template<'a>) {
         let mark = self.asm.mark();
         let thing = walk::any_part(template, &mut |part| matches!(part, Part::Agree(_, None)))
-            .then(|| {
-                let actor = self.load_global(self.model.core.current_actor, Span::default());
-                self.copied(actor)
-            });
+            .then(|| self.register(Ty::class(self.model.core.thing)));
         self.demanding(Some(Demand::Insertion), |builder| {
-            builder.append_parts(template, &mut Subject { thing, through: "" })
+            builder.append_parts(template, &mut Subject { thing, is_loaded: false, through: "" })
         });
         self.asm.release(mark, None);
     }
@@ -110,6 +109,9 @@ impl<'a> Builder<'_, 'a> {
         self.probe_prose(template);
         for part in &template.parts {
             let mark = self.asm.mark();
+            if let Part::Agree(_, None) | Part::If(..) | Part::Vary(..) = part {
+                self.load_subject(subject);
+            }
             match part {
                 Part::Prose(text, _) => self.append_plain(&**text),
                 Part::Insert(expr) => self.insert(expr, subject),
@@ -140,21 +142,29 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    fn note_subject(&mut self, val: Val, through: &'a str, subject: &mut Subject<'a>) {
-        if let Some(thing) =
-            subject.thing.filter(|_| self.model.fits(val.ty, Ty::class(self.model.core.thing)))
-        {
-            self.asm.pin();
-            self.put(thing, val);
-            subject.through = through;
+    fn load_subject(&mut self, subject: &mut Subject<'a>) {
+        if let Some(thing) = subject.thing.filter(|_| !subject.is_loaded) {
+            let actor = self.load_global(self.model.core.current_actor, Span::default());
+            self.put(thing, actor);
+            subject.is_loaded = true;
         }
+    }
+
+    /// Makes a value the subject if it is a thing, and gives it back from wherever it then is.
+    fn note_subject(&mut self, val: Val, through: &'a str, subject: &mut Subject<'a>) -> Val {
+        let is_thing = |_: &Reg| self.model.fits(val.ty, Ty::class(self.model.core.thing));
+        let Some(thing) = subject.thing.filter(is_thing) else { return val };
+        self.put(thing, val);
+        self.asm.pin();
+        (subject.is_loaded, subject.through) = (true, through);
+        Val::new(thing, val.ty)
     }
 
     fn insert(&mut self, expr: &'a Expr<'a>, subject: &mut Subject<'a>) {
         self.asm.locate(expr.span.start);
         let val = self.expr(expr, None);
         let val = self.present(val, expr.span);
-        self.note_subject(val, "", subject);
+        let val = self.note_subject(val, "", subject);
         let name = if let Base::Class(class) = val.ty.base {
             self.model.member(class, "name", self.scope)
         } else {
@@ -227,7 +237,7 @@ impl<'a> Builder<'_, 'a> {
             )
         });
         let val = self.expr_as(argument, found.map_or(Ty::ERROR, |(_, ty)| ty));
-        self.note_subject(val, lower, subject);
+        let val = self.note_subject(val, lower, subject);
         if let Some((symbol, _)) = found {
             let text = self.call_symbol(symbol, Some(val), &[], written, written.span);
             self.append_value(text, capital);
