@@ -45,7 +45,7 @@ impl Lab {
 
     /// Plays `NAME.advi`.
     pub fn play(&self, name: &str) -> Job {
-        self.advc(&["play", &format!("{name}.advi"), "--seed", "1"])
+        self.advc(&["play", &format!("{name}.advi")])
     }
 
     /// Builds this source now, and gives the job that plays it.

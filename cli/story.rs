@@ -58,7 +58,8 @@ impl Story {
 
     /// Whether the path names source rather than an image.
     pub fn is_source(&self) -> bool {
-        self.path.is_dir() || files::has_extension(&self.path, &[files::SOURCE])
+        let has = |extension| files::has_extension(&self.path, &[extension]);
+        has(files::SOURCE) || !has(files::IMAGE) && self.path.is_dir()
     }
 
     /// The name of its file or folder, without an extension.

@@ -12,6 +12,7 @@ mod steps;
 #[path = "../support/mod.rs"]
 mod support;
 mod texts;
+mod trimming;
 mod values;
 
 /// The replies to some commands, in a bare room with these declarations.

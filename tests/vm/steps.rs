@@ -126,7 +126,12 @@ fn random_functions_give_the_same_results_and_faults_either_way() {
     for seed in 0..4 {
         let mut author = Author { rng: Rng::with_seed(seed), arities: vec![], numbers: vec![] };
         let functions: String = (0..FUNCTIONS).map(|_| author.function()).collect();
-        let source = format!("{HALL}{WORLD}{functions}");
+        // An image has only the functions that play can reach.
+        let calls = author.arities.iter().enumerate();
+        let calls: String = calls
+            .map(|(index, &arity)| format!("total = f{index}(pin{})\n", ", 0".repeat(arity)))
+            .collect();
+        let source = format!("{HALL}{WORLD}{functions}command \"call\" {{\n{calls}}}");
         let image = compile(&source).unwrap_or_else(|| panic!("seed {seed} has errors:\n{source}"));
         let program = Arc::new(Program::verify(image).unwrap());
         let [mut playing, mut observed] = [(); 2].map(|()| Machine::new(program.clone(), 1));

@@ -1,6 +1,6 @@
 //! Joins the functions into one run of code, with its table of source lines.
 
-use advc_vm::image::{self, Line, Op};
+use advc_vm::image::{self, Line};
 
 use crate::effects::Callee;
 use crate::model::{FunctionId, Model, Ty};
@@ -8,12 +8,6 @@ use crate::model::{FunctionId, Model, Ty};
 pub fn emit_code(model: &mut Model) {
     let files = model.sources.files().iter();
     model.image.files = files.map(|file| model.image.strings.push(&file.name)).collect();
-    let only_functions: Vec<Option<u32>> = (model.image.methods.iter())
-        .map(|method| match method.functions.runs[..] {
-            [(_, only)] => Some(only as u32),
-            _ => None,
-        })
-        .collect();
     let compiled = std::mem::take(&mut model.compiled);
     model.image.code.reserve(compiled.iter().map(|compiled| compiled.code.len()).sum());
     for (id, compiled) in FunctionId::all(&model.functions).zip(&compiled) {
@@ -24,15 +18,7 @@ pub fn emit_code(model: &mut Model) {
         image
             .lines
             .extend(compiled.lines.iter().map(|line| Line { start: start + line.start, ..*line }));
-        // A method that nothing in this story overrides needs no dispatch.
-        image.code.extend(compiled.code.iter().map(|&instruction| match instruction.op() {
-            Op::CallMethod(dst, a, b, method)
-                if let Some(only) = only_functions[method as usize] =>
-            {
-                Op::Call(dst, a, b, only).into()
-            }
-            _ => instruction,
-        }));
+        image.code.extend(&compiled.code);
         image.registers.extend(&compiled.registers);
         image.functions.push(image::Function {
             name: image.strings.push(&function.stable_name),

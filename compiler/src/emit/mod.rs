@@ -4,6 +4,7 @@ mod awards;
 mod code;
 mod columns;
 mod packing;
+mod trim;
 
 use advc_syntax::ast::Modifier;
 use advc_vm::image::{self, About, Effect, Export, Exported, NONE, StringId, Value};
@@ -22,6 +23,7 @@ pub fn emit(model: &mut Model) {
     model.emit_holders();
     model.emit_exports();
     code::emit_code(model);
+    trim::trim(&mut model.image, model.options.debug);
     packing::pack(&mut model.image.strings);
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::op::{OP_COUNT, Op};
+use super::op::Op;
 
 /// An [`Op`]'s code in the lowest byte, and above that each operand at its own width.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -27,11 +27,6 @@ impl Place {
 }
 
 impl Instruction {
-    #[inline]
-    pub(super) fn from_bits(bits: u64) -> Option<Instruction> {
-        ((bits as u8) < OP_COUNT).then_some(Instruction(bits))
-    }
-
     /// Which sort of instruction it is.
     #[inline]
     pub(crate) fn code(self) -> u8 {

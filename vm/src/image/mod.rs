@@ -94,7 +94,8 @@ impl Image {
         self.pool.get(span_of(&self.constants, constant as u32, |constant| constant.end)?)
     }
 
-    pub(crate) fn code_span(&self, function: FunctionId) -> Range<usize> {
+    #[inline]
+    pub fn code_span(&self, function: FunctionId) -> Range<usize> {
         span_of(&self.functions, function, |function| function.code_end).unwrap_or_default()
     }
 
@@ -103,7 +104,8 @@ impl Image {
         &self.code[self.code_span(function)]
     }
 
-    pub(crate) fn register_types(&self, function: FunctionId) -> &[TypeId] {
+    #[inline]
+    pub fn register_types(&self, function: FunctionId) -> &[TypeId] {
         &self.registers[span_of(&self.functions, function, |function| function.registers_end)
             .unwrap_or_default()]
     }

@@ -5,8 +5,8 @@ use std::io::{self, BufRead, BufReader, Read};
 use crc32fast::Hasher;
 
 use super::{
-    Constant, Effect, Entity, Function, GrammarToken, Instruction, Line, LineHead, Origin, Role,
-    Symbol, Value,
+    Constant, Effect, Entity, Function, GrammarToken, Instruction, Line, LineHead, OP_COUNT,
+    Origin, Role, Symbol, Value,
 };
 use crate::LoadError;
 use crate::container::{Format, HEADER_BYTES};
@@ -18,7 +18,12 @@ const BUFFER_BYTES: usize = 64 << 10;
 
 pub trait Row<const WORDS: usize>: Copy {
     fn pack(self) -> [u32; WORDS];
-    fn unpack(words: [u32; WORDS]) -> Option<Self>;
+    /// Only for words that are sound.
+    fn unpack(words: [u32; WORDS]) -> Self;
+
+    fn is_sound(_: [u32; WORDS]) -> bool {
+        true
+    }
 }
 
 /// Implements [`Row`] for a type whose fields are each a word.
@@ -32,9 +37,9 @@ macro_rules! plain_row {
             }
 
             #[inline]
-            fn unpack([$($field),+]: [u32; $words]) -> Option<Self> {
+            fn unpack([$($field),+]: [u32; $words]) -> Self {
                 $(let $field = $field as _;)+
-                Some($($whole)+)
+                $($whole)+
             }
         }
     };
@@ -54,8 +59,13 @@ impl Row<2> for Instruction {
     }
 
     #[inline]
-    fn unpack([low, high]: [u32; 2]) -> Option<Instruction> {
-        Instruction::from_bits(u64::from(high) << 32 | u64::from(low))
+    fn unpack([low, high]: [u32; 2]) -> Instruction {
+        Instruction(u64::from(high) << 32 | u64::from(low))
+    }
+
+    #[inline]
+    fn is_sound(words: [u32; 2]) -> bool {
+        Self::unpack(words).code() < OP_COUNT
     }
 }
 
@@ -65,11 +75,17 @@ impl Row<3> for Symbol {
         [bytes as u32, (bytes >> 32) as u32, self.length.into()]
     }
 
-    fn unpack([low, high, length]: [u32; 3]) -> Option<Symbol> {
+    fn unpack([low, high, length]: [u32; 3]) -> Symbol {
         let bytes = (u64::from(high) << 32 | u64::from(low)).to_le_bytes();
-        Some(Symbol { bytes, length: length.try_into().ok()? })
+        Symbol { bytes, length: length as u8 }
+    }
+
+    fn is_sound([.., length]: [u32; 3]) -> bool {
+        u8::try_from(length).is_ok()
     }
 }
+
+const EFFECTS: [Effect; 3] = [Effect::Pure, Effect::Shows, Effect::Changes];
 
 impl Row<5> for Function {
     fn pack(self) -> [u32; 5] {
@@ -79,13 +95,19 @@ impl Row<5> for Function {
     }
 
     #[inline]
-    fn unpack([name, small, result, registers_end, code_end]: [u32; 5]) -> Option<Function> {
+    fn unpack([name, small, result, registers_end, code_end]: [u32; 5]) -> Function {
         let [parameters, effect, has_result, _] = small.to_le_bytes();
-        let effect = *[Effect::Pure, Effect::Shows, Effect::Changes].get(usize::from(effect))?;
-        let result = (has_result != 0).then_some(result);
-        Some(Function { name, parameters, result, effect, registers_end, code_end })
+        let (effect, result) = (EFFECTS[usize::from(effect)], (has_result != 0).then_some(result));
+        Function { name, parameters, result, effect, registers_end, code_end }
+    }
+
+    #[inline]
+    fn is_sound([_, small, ..]: [u32; 5]) -> bool {
+        usize::from(small.to_le_bytes()[1]) < EFFECTS.len()
     }
 }
+
+const ORIGINS: [Origin; 3] = [Origin::Command, Origin::Story, Origin::Library];
 
 impl Row<3> for LineHead {
     fn pack(self) -> [u32; 3] {
@@ -93,37 +115,49 @@ impl Row<3> for LineHead {
     }
 
     #[inline]
-    fn unpack([verb, origin, end]: [u32; 3]) -> Option<LineHead> {
-        let origin = *[Origin::Command, Origin::Story, Origin::Library].get(origin as usize)?;
-        Some(LineHead { verb, origin, end })
+    fn unpack([verb, origin, end]: [u32; 3]) -> LineHead {
+        LineHead { verb, origin: ORIGINS[origin as usize], end }
+    }
+
+    #[inline]
+    fn is_sound([_, origin, _]: [u32; 3]) -> bool {
+        (origin as usize) < ORIGINS.len()
     }
 }
+
+const ROLES: [Role; 3] = [Role::Target, Role::Item, Role::Tool];
+const TOKEN_SORTS: usize = 5;
 
 impl Row<2> for GrammarToken {
     fn pack(self) -> [u32; 2] {
         let (small, index) = match self {
             Self::Words { choices, optional } => ([0, 0, optional.into(), 0], choices),
             Self::Thing { role, kind, many } => ([1, role as u8, many.into(), 0], kind),
-            Self::Number(position) => ([2, position, 0, 0], 0),
-            Self::Text(position) => ([3, position, 0, 0], 0),
-            Self::Way(position) => ([4, position, 0, 0], 0),
+            Self::Number(position) => ([2, 0, 0, position], 0),
+            Self::Text(position) => ([3, 0, 0, position], 0),
+            Self::Way(position) => ([4, 0, 0, position], 0),
         };
         [u32::from_le_bytes(small), index]
     }
 
+    /// Making one of each sort is quicker than a branch that the processor cannot foresee.
     #[inline]
-    fn unpack([small, index]: [u32; 2]) -> Option<GrammarToken> {
-        Some(match small.to_le_bytes() {
-            [0, _, optional, _] => Self::Words { choices: index, optional: optional != 0 },
-            [1, role, many, _] => {
-                let role = *[Role::Target, Role::Item, Role::Tool].get(usize::from(role))?;
-                Self::Thing { role, kind: index, many: many != 0 }
-            }
-            [2, position, ..] => Self::Number(position),
-            [3, position, ..] => Self::Text(position),
-            [4, position, ..] => Self::Way(position),
-            _ => return None,
-        })
+    fn unpack([small, index]: [u32; 2]) -> GrammarToken {
+        let [sort, role, mark, position] = small.to_le_bytes();
+        let sorts: [_; TOKEN_SORTS] = [
+            Self::Words { choices: index, optional: mark != 0 },
+            Self::Thing { role: ROLES[usize::from(role)], kind: index, many: mark != 0 },
+            Self::Number(position),
+            Self::Text(position),
+            Self::Way(position),
+        ];
+        sorts[usize::from(sort)]
+    }
+
+    #[inline]
+    fn is_sound([small, _]: [u32; 2]) -> bool {
+        let [sort, role, ..] = small.to_le_bytes().map(usize::from);
+        (sort < TOKEN_SORTS) & (role < ROLES.len())
     }
 }
 
@@ -238,13 +272,11 @@ fn unpack_all<const WORDS: usize, T: Row<WORDS>>(
     rows: &[[[u8; 4]; WORDS]],
     table: &mut Vec<T>,
 ) -> Result<(), LoadError> {
-    let blank = T::unpack([0; WORDS]).ok_or(LoadError::Damaged)?;
-    let mut is_sound = true;
-    // With no way out of the loop, plain rows are copied many at a time.
-    table.extend(rows.iter().map(|row| {
-        let row = T::unpack(row.map(u32::from_le_bytes));
-        is_sound &= row.is_some();
-        row.unwrap_or(blank)
-    }));
-    if is_sound { Ok(()) } else { Err(LoadError::Damaged) }
+    let rows = rows.iter().map(|row| row.map(u32::from_le_bytes));
+    // With no way out of either loop, rows are taken many at a time.
+    if !rows.clone().fold(true, |so_far, row| so_far & T::is_sound(row)) {
+        return Err(LoadError::Damaged);
+    }
+    table.extend(rows.map(T::unpack));
+    Ok(())
 }
