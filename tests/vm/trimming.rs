@@ -17,7 +17,7 @@ fn noise(thing: Thing) -> Int {
   for ghost in ghosts { total += ghost.haunt(1, 2, 3); ghost.wails += 1 }
   if thing is Ghost { return thing.wails }
   if thing is not Ghost { total += 10 }
-  for ghost in every Ghost { total += 100 }
+  for ghost in Ghost { total += 100 }
   return total
 }
 fn firstWails() -> Int = ghosts[0].wails

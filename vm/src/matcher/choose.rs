@@ -83,13 +83,19 @@ impl Parse<'_> {
         let slots = ROLES.into_iter().filter(|&role| {
             role == draft.role || many[draft.role as usize] && !many[role as usize]
         });
-        let excluded = slots
+        let excluded: Vec<Noun> = slots
             .flat_map(|role| &self.nouns[draft.reading.nouns[role as usize].clone()])
-            .filter(|noun| noun.excluded);
-        let mut barred: FxHashSet<Value> = excluded
-            .flat_map(|noun| &self.candidates[noun.candidates.clone()])
-            .map(|it| it.thing)
+            .filter(|noun| noun.excluded)
+            .cloned()
             .collect();
+        let mut barred = FxHashSet::default();
+        for noun in excluded {
+            let candidates = self.candidates[noun.candidates.clone()].to_vec();
+            match noun.quantity {
+                Quantity::Count(_) => barred.extend(self.choose(draft, &noun, candidates)?),
+                _ => barred.extend(candidates.iter().map(|candidate| candidate.thing)),
+            }
+        }
         let mut things = Vec::new();
         for noun in nouns.iter().filter(|noun| !noun.excluded) {
             let mut candidates = self.candidates[noun.candidates.clone()].to_vec();

@@ -112,6 +112,7 @@ impl Parse<'_> {
 
     /// Reads the command, splitting and repairing it if it cannot be read as typed.
     pub(super) fn understand(&mut self) -> Result<(), Halt> {
+        self.split_pairs()?;
         let mut repairs = 0;
         loop {
             let mut problem = match self.read() {
@@ -175,6 +176,31 @@ impl Parse<'_> {
         let later = format!("{}{}", &self.text[..first.start], &self.text[second.start..]);
         self.postpone(&later.replace(SEAM, " "));
         self.rewrite(first.end..whole.end, "").map(|()| true)
+    }
+
+    /// Makes two commands of "put the egg in the box and the key on the shelf", if each half reads whole.
+    fn split_pairs(&mut self) -> Result<(), Halt> {
+        let whole = Span::new(0, self.tokens.len());
+        let is_link = |at: &usize| self.tokens[*at].is(job::PREPOSITION);
+        let Some(link) = whole.range().skip(2).find(is_link) else { return Ok(()) };
+        let Some(joiner) = (link + 2..whole.end).find(|&at| self.tokens[at].is(job::AND)) else {
+            return Ok(());
+        };
+        if !(joiner + 2..whole.end).any(|at| is_link(&at)) {
+            return Ok(());
+        }
+        for other_half in [whole.from(joiner), Span::new(1, joiner + 1)] {
+            let no_problem = Problem::new(Trouble::Blank, Span::default());
+            if self.try_rewrite(other_half, "", &no_problem)? != Progress::Understood
+                || self.readings[0].text_words > 0
+            {
+                return Ok(());
+            }
+        }
+        let verb = format!("{} ", self.spelling(Span::at(0)));
+        self.cut(joiner);
+        self.rest.insert_str(0, &verb);
+        Ok(())
     }
 
     /// Puts a command at the front of `rest`.

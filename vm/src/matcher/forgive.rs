@@ -86,8 +86,10 @@ impl<'a> Parse<'a> {
                 break;
             }
             if self.starts_command(at)? && !self.names_something_near(at)? {
-                let name = format!("{},", self.spelling(Span::at(at - 1)));
-                return self.apply((Span::at(at - 1), name, Progress::Understood), problem);
+                let name =
+                    format!("{}, {}", self.spelling(Span::at(at - 1)), self.spelling(Span::at(at)));
+                return self
+                    .apply((Span::new(at - 1, at + 1), name, Progress::Understood), problem);
             }
         }
         Ok(false)

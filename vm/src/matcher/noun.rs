@@ -51,6 +51,13 @@ impl Parse<'_> {
     ) -> Result<Result<Range<usize>, Problem>, Halt> {
         let first = self.nouns.len();
         let (mut at, mut excluded) = (span.start, false);
+        let opening = self.dictionary.leading(&self.tokens[span.range()], job::EXCEPT);
+        if among == Among::Choices && (1..span.len()).contains(&opening) {
+            // "Not the red one" leaves one of the others to be chosen.
+            let others = self.noun_of(span, &self.tied.clone(), Quantity::One);
+            self.nouns.push(others);
+            (at, excluded) = (at + opening, true);
+        }
         while at < span.end {
             let mut found = Err(Problem::new(Trouble::Absent, span.from(at)));
             for end in (at + 1..=span.end.min(at + 2 * MAX_NAME_WORDS)).rev() {
@@ -63,6 +70,9 @@ impl Parse<'_> {
             }
             let noun = match found {
                 Ok(noun) => Noun { excluded, ..noun },
+                Err(_) if excluded && let Some(noun) = self.so_many_of(first, span.from(at)) => {
+                    noun
+                }
                 Err(problem) => return Ok(Err(problem)),
             };
             at = noun.span.end;
@@ -77,6 +87,12 @@ impl Parse<'_> {
         }
         self.share_last_word(first);
         Ok(Ok(first..self.nouns.len()))
+    }
+
+    /// Reads the end of "all the coins but two".
+    fn so_many_of(&self, first: usize, span: Span) -> Option<Noun> {
+        let quantity = Quantity::Count(usize::try_from(self.number(span)?).ok()?);
+        Some(Noun { span, quantity, excluded: true, ..self.nouns[first].clone() })
     }
 
     fn joiner_length(&self, span: Span) -> usize {

@@ -25,7 +25,7 @@ pub struct Reading {
     pub many: [bool; 3],
     /// The worst fit of any noun.
     fit: Fit,
-    text_words: usize,
+    pub text_words: usize,
     qualifiers: usize,
     /// One of its fixed words names something here, as "seat" may in "take a seat".
     is_idiom: bool,
