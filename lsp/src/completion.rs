@@ -157,6 +157,9 @@ fn after_dot<'a>(at: &Cursor<'a>, receiver: &str) -> Vec<Item<'a>> {
     };
     let owner = match analysis.receivers.iter().find(|(span, _)| span.touches(at.offset)) {
         _ if receiver == "verbs" => return of_sort(at, |sort| sort == Sort::Verb),
+        _ if receiver == "std" => {
+            return named(analysis.definitions.iter().filter(|it| it.in_library && is_global(it)));
+        }
         Some((_, Receiver::Collection(members))) if !members.is_empty() => {
             return words(members.iter().copied()).collect();
         }
@@ -199,15 +202,15 @@ fn after_words<'a>(at: &Cursor<'a>, in_string: bool, line: &[&str]) -> Vec<Item<
         [] if !in_code => class
             .map_or_else(|| words(FILE_WORDS.split(' ')).collect(), |class| lines_of(at, class)),
         _ => {
-            let is_global = |it: &&Definition| {
-                it.sort.is_object()
-                    || (it.owner.is_none() && !matches!(it.sort, Sort::Verb | Sort::Local))
-            };
             let mut items = named(locals(at).chain(analysis.definitions.iter().filter(is_global)));
             items.extend(words(RESERVED.iter().copied()));
             items
         }
     }
+}
+
+fn is_global(it: &&Definition) -> bool {
+    it.sort.is_object() || (it.owner.is_none() && !matches!(it.sort, Sort::Verb | Sort::Local))
 }
 
 /// What can start a line inside a class.

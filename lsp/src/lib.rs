@@ -39,6 +39,10 @@ pub fn serve(disk: &dyn Disk) -> Result<(), Failure> {
     let (connection, threads) = Connection::stdio();
     let parameters = connection.initialize(capabilities())?;
     let mut workspace = Workspace::new(disk, parameters["rootUri"].as_str().and_then(uri::to_path));
+    let watching = &parameters["capabilities"]["workspace"]["didChangeWatchedFiles"];
+    if watching["dynamicRegistration"] == true {
+        connection.sender.send(watch_request().into())?;
+    }
     for message in &connection.receiver {
         match message {
             Message::Request(request) if connection.handle_shutdown(&request)? => break,
@@ -81,6 +85,17 @@ fn capabilities() -> Value {
     })
 }
 
+/// Asks to be told when a source file that is not open changes.
+fn watch_request() -> Request {
+    let registration = json!({
+        "id": "sources",
+        "method": "workspace/didChangeWatchedFiles",
+        "registerOptions": { "watchers": [{ "globPattern": "**/*.adv" }] },
+    });
+    let registrations = json!({ "registrations": [registration] });
+    Request::new(0.into(), "client/registerCapability".to_owned(), registrations)
+}
+
 fn respond(workspace: &mut Workspace, Request { id, method, params }: Request) -> Response {
     let answer: fn(&Cursor, &Value) -> Result<Value, String> = match method.as_str() {
         "textDocument/completion" => |at, _| Ok(completion::complete(at)),
@@ -96,6 +111,8 @@ fn respond(workspace: &mut Workspace, Request { id, method, params }: Request) -
         "textDocument/formatting" => |at, _| Ok(actions::format(at)),
         "textDocument/prepareRename" => |at, _| rename::prepare(at),
         "textDocument/rename" => {
+            // Not every editor tells of changes on the disk, and an edit to stale text would spoil a file.
+            workspace.distrust_disk();
             |at, params| rename::rename(at, params["newName"].as_str().unwrap_or_default())
         }
         _ => {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use advc_compiler::analysis::{Definition, Sort};
 use advc_compiler::{pascal_case, upper_first};
-use advc_syntax::{RESERVED, Severity, Span};
+use advc_syntax::{RESERVED, Severity, Span, Token};
 use serde_json::{Value, json};
 
 use crate::story::{Cursor, Story};
@@ -81,8 +81,14 @@ pub fn rename(at: &Cursor, new: &str) -> Result<Value, String> {
     let replacements: Vec<_> = uses
         .map(|(span, _)| (*span, respelled(story.sources.text(*span), definition, new)))
         .collect();
+    if has_unread_use(story, &definition.name) {
+        return Err("Mend the story's errors first: they hide a use of this name.".to_owned());
+    }
+    if changes_a_capital(story, &replacements) {
+        return Err(format!("In a string, `{{{new} …}}` would gain or lose its capital."));
+    }
     if !keeps_meaning(story, &story.edited(&replacements)) {
-        return Err(format!("The name `{new}` is taken."));
+        return Err(format!("The name `{new}` is taken, or the library needs the old one."));
     }
     if definition.is_saved {
         let [old, new] = [&definition.name, new].map(|name| saved_name(story, definition, name));
@@ -97,11 +103,33 @@ pub fn rename(at: &Cursor, new: &str) -> Result<Value, String> {
     Ok(story.edit(replacements))
 }
 
+/// Whether an error has kept the checker from some code that has this word.
+fn has_unread_use(story: &Story, name: &str) -> bool {
+    let is_unread =
+        |token: &Token| token.is(name) && story.analysis.name_at(token.span.start).is_none();
+    let own_files = &story.sources.files()[story.library_files..];
+    errors(story) > 0
+        && own_files.iter().any(|file| advc_syntax::tokens(file).iter().any(is_unread))
+}
+
+/// `{The x}` gives a capital, and `{the x}` does not.
+fn changes_a_capital(story: &Story, replacements: &[(Span, String)]) -> bool {
+    replacements.iter().any(|(span, new)| {
+        let file = story.sources.file_of(*span);
+        let (before, after) =
+            (&file.text[..file.range(*span).start], &file.text[file.range(*span).end..]);
+        let [was, is] =
+            [story.sources.text(*span), new].map(|it| it.starts_with(char::is_uppercase));
+        was != is && before.ends_with('{') && after.starts_with(' ')
+    })
+}
+
+fn errors(story: &Story) -> usize {
+    story.analysis.diagnostics.iter().filter(|it| it.severity() == Severity::Error).count()
+}
+
 /// Whether an edit adds no error, and leaves the same names standing for one thing as did before.
 fn keeps_meaning(before: &Story, after: &Story) -> bool {
-    let errors = |story: &Story| {
-        story.analysis.diagnostics.iter().filter(|it| it.severity() == Severity::Error).count()
-    };
     let pattern = |story: &Story| -> Vec<usize> {
         let mut first_use = HashMap::new();
         story

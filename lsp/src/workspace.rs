@@ -62,6 +62,12 @@ impl<'d> Workspace<'d> {
         self.is_reported = false;
     }
 
+    /// Has each story that has a closed file read afresh when it is next needed.
+    pub fn distrust_disk(&mut self) {
+        let is_open = |path: &PathBuf| self.open.contains_key(path);
+        self.stories.retain(|story| story.paths[story.library_files..].iter().all(is_open));
+    }
+
     /// The place that a request is about.
     pub fn cursor(&mut self, params: &Value) -> Option<Cursor<'_>> {
         let path = uri::to_path(params["textDocument"]["uri"].as_str()?)?;

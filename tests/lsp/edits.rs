@@ -65,6 +65,39 @@ fn a_rename_that_would_break_the_story_is_refused() {
 }
 
 #[test]
+fn a_rename_that_would_miss_a_use_or_change_the_text_is_refused() {
+    let hidden =
+        format!("{SHOP}fn f() -> Int = vis‸its\nextend alarm {{ afterTak {{ visits += 1 }} }}");
+    assert!(rename(&mut Editor::with(&hidden), "calls").unwrap_err().contains("errors"));
+    let inserted =
+        format!("{SHOP}fn tag(it: Thing) -> Text = it.name\nmessage m \"{{ta‸g alarm}}\"");
+    assert!(rename(&mut Editor::with(&inserted), "Tag").unwrap_err().contains("capital"));
+}
+
+#[test]
+fn a_rename_follows_super() {
+    let pets = "kind Pet { fn noi‸se() -> Text = \"a\" }
+kind Dog: Pet { override fn noise() -> Text = super.noise() }";
+    let mut editor = Editor::with(&format!("{SHOP}{pets}"));
+    rename(&mut editor, "sound").unwrap();
+    assert_eq!(
+        editor.text("story.adv"),
+        format!("{SHOP}{pets}").replace('‸', "").replace("noise", "sound")
+    );
+}
+
+#[test]
+fn a_rename_edits_a_closed_file_as_it_now_is() {
+    let more = "fn count() -> Int = visits";
+    let mut editor = Editor::on(Project::empty().with("more.adv", more));
+    editor.write("story.adv", &SHOP.replace("var visits", "var vis‸its"));
+    editor.ask("hover");
+    editor.project.write("more.adv", format!("// Pulled.\n{more}"));
+    rename(&mut editor, "calls").unwrap();
+    assert_eq!(editor.text("more.adv"), "// Pulled.\nfn count() -> Int = calls");
+}
+
+#[test]
 fn every_name_of_a_sample_can_be_renamed_without_changing_the_game() {
     let read = |name: &str| std::fs::read_to_string(crate::support::repository(name)).unwrap();
     let mut text =

@@ -173,7 +173,8 @@ impl<'a> Builder<'_, 'a> {
         match inherited
             .filter(|(member, _)| self.model.members[*member].origin.name.text == name.text)
         {
-            Some((_, function)) => {
+            Some((member, function)) => {
+                self.model.refer(name.span, Symbol::Member(member));
                 let this = self.this();
                 self.call_written(function, this, arguments, name)
             }

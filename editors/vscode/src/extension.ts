@@ -8,20 +8,17 @@ let restarts = Promise.resolve();
 
 export function activate(context: ExtensionContext): Promise<void> {
   const output = window.createOutputChannel("advc", { log: true });
-  const files = workspace.createFileSystemWatcher("**/*.adv");
   const restart = () => (restarts = restarts.then(async () => {
     await deactivate();
     if (!workspace.isTrusted) return;
     const command = workspace.getConfiguration("advc").get<string>("path") || "advc";
     await start(command, new LanguageClient("advc", { command, args: ["lsp"] }, {
       documentSelector: [{ language: "adv", scheme: "file" }],
-      synchronize: { fileEvents: files },
       outputChannel: output,
     }));
   }));
   context.subscriptions.push(
     output,
-    files,
     commands.registerCommand("advc.restart", restart),
     commands.registerCommand("advc.show", show),
     workspace.onDidGrantWorkspaceTrust(restart),
