@@ -343,6 +343,23 @@ command "arm" { keg.fuse.start(2); bomb.start(2) }
 }
 
 #[test]
+fn a_renamed_verb_takes_its_rules_along() {
+    let story = r#"
+flag taut
+verb wind "Turn up" { syntax "coil <target>"; sets taut; report "Coiled." }
+command "relax" { clock.taut = false; mouse.taut = false }
+kind Toy { afterWind "{once}It stirs.{else}It whirrs.{end}" }
+object clock "clock" in hall { accepts wind once }
+object mouse: Toy "mouse" in hall { accepts wind }
+"#;
+    let edits =
+        [("wind", "crank"), ("Wind", "Crank"), ("// end", "rename verbs.wind -> verbs.crank")];
+    Upgrade::new(story, &["coil clock", "coil mouse", "relax"], &edits)
+        .plays(&[("coil clock", "!Coiled"), ("coil mouse", "It whirrs.")])
+        .loses_nothing();
+}
+
+#[test]
 fn a_renamed_room_takes_its_exits_along() {
     Upgrade::new("", &["n"], &[("hall", "lobby"), ("// end", "rename hall -> lobby")])
         .plays(&[("go back", "Hall")])

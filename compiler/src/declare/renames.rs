@@ -1,7 +1,7 @@
 //! `rename`: the names under which earlier releases saved things.
 
 use advc_syntax::ast::{DeclarationKind, Name, Path};
-use advc_vm::image::Value;
+use advc_vm::image::{Entity, Value};
 
 use super::collect::Collected;
 use crate::codes;
@@ -42,11 +42,40 @@ impl<'a> Model<'a> {
                 }
                 None => (self.qualified(origin.scope, &[&old_name]), new_name),
             });
+            if let [owner, verb] = new[..]
+                && owner.text == "verbs"
+            {
+                pairs.extend(self.rules_named_after(verb.text, last.text));
+            }
             for (old, new) in pairs {
                 let pair = (self.string(old), self.string(new));
                 self.image.renames.push(pair);
             }
         }
+    }
+
+    /// The old and new stable names of the subscriptions and handlers of a verb that had another id.
+    fn rules_named_after(&self, verb: &str, was: &str) -> Vec<(String, String)> {
+        let lines = ["accepts ", "serves "].map(|word| [was, verb].map(|id| [word, id].concat()));
+        let handlers = PHASES.map(|phase| [was, verb].map(|id| [phase, &pascal_case(id)].concat()));
+        let beginnings = [&lines[..], &handlers].concat();
+        let renamed = |entity: &Entity| {
+            let name = self.text_of(entity.name as Value);
+            let (lead, own) = name.split_at(name.rfind(['/', ':']).map_or(0, |end| end + 1));
+            let (old, rest) =
+                beginnings.iter().find_map(|[old, new]| Some((old, own.strip_prefix(new)?)))?;
+            let is_whole = rest.starts_with("As") || !rest.starts_with(char::is_alphanumeric);
+            is_whole.then(|| {
+                let owner = self.owner_prefix(entity);
+                (format!("{owner}{lead}{old}{rest}"), owner + name)
+            })
+        };
+        self.image.entities.iter().filter_map(renamed).collect()
+    }
+
+    /// What stands before an entity's own name in its stable name.
+    fn owner_prefix(&self, entity: &Entity) -> String {
+        self.object_at(entity.owner).map_or(String::new(), |it| self.stable_class_name(it) + "/")
     }
 
     /// The stable name of a timer, which ends in a space and its id.
@@ -58,8 +87,7 @@ impl<'a> Model<'a> {
         };
         let MemberKind::Timer(timer) = self.members[member].kind else { return None };
         let entity = self.image.entities.get(timer as usize)?;
-        let owner = self.object_at(entity.owner).map(|owner| self.stable_class_name(owner) + "/");
-        Some(owner.unwrap_or_default() + self.text_of(entity.name as Value))
+        Some(self.owner_prefix(entity) + self.text_of(entity.name as Value))
     }
 
     /// The stable name of what a rename leads to, and its class if it is one.
