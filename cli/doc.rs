@@ -92,6 +92,14 @@ impl Page<'_> {
             if !rows.is_empty() {
                 page += &format!("\n## {title}\n{rows}");
             }
+            for (owner, members) in self.analysis.definitions.iter().zip(&members) {
+                if sorts.contains(&owner.sort) && self.lists(owner) {
+                    let rows = self.table(members.iter().copied().filter(|it| !it.docs.is_empty()));
+                    page.extend(
+                        (!rows.is_empty()).then(|| format!("\n### `{}`\n{rows}", owner.name)),
+                    );
+                }
+            }
         }
         page
     }
@@ -151,7 +159,8 @@ impl Page<'_> {
         let mut rows: Vec<&Definition> = wanted.filter(|it| self.lists(it)).collect();
         rows.sort_by_key(|row| &row.name);
         let row = |it: &&Definition| {
-            format!("| `{}` | {} |\n", it.signature, it.docs.replace('\n', " ").replace('|', "\\|"))
+            let cells = [quoted([&it.signature]), it.docs.replace('\n', " ")];
+            format!("| {} |\n", cells.map(|cell| cell.replace('|', "\\|")).join(" | "))
         };
         if rows.is_empty() {
             String::new()

@@ -70,7 +70,8 @@ impl Messages {
 }
 
 /// These are in most messages, and no story would use them for anything else.
-const PLAIN: [&str; 6] = ["actor", "action", "player", "here", "story", "it"];
+const PLAIN: &[&str] =
+    &["actor", "action", "player", "here", "story", "it", "Thing", "Actor", "Room"];
 
 /// Where the library's source has a name that a story's own could hide, in order.
 fn exposed_names(analysis: &Analysis, sources: &Sources) -> Vec<u32> {
@@ -89,9 +90,14 @@ fn exposed_names(analysis: &Analysis, sources: &Sources) -> Vec<u32> {
             }
             let is_exposed = match sorts.get(word.text) {
                 Some(Sort::Function | Sort::Message) => after.text == "(",
-                Some(Sort::Variable | Sort::Constant | Sort::Property) => {
-                    !PLAIN.contains(&word.text)
-                }
+                Some(
+                    Sort::Variable
+                    | Sort::Constant
+                    | Sort::Property
+                    | Sort::Kind
+                    | Sort::Enum
+                    | Sort::Record,
+                ) => !PLAIN.contains(&word.text),
                 _ => false,
             };
             let is_bare = word.kind == TokenKind::Word

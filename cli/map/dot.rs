@@ -22,7 +22,9 @@ pub fn write(world: &World) -> String {
     for Passage { from, out, back } in passages(world) {
         let mut attributes = vec![format!("taillabel={}", end(out))];
         attributes.extend(back.map(|back| format!("headlabel={}, dir=none", end(back))));
-        attributes.extend(out.door.iter().map(|door| format!("label={}", quoted(door))));
+        let lock = if out.is_locked { " (locked)" } else { "" };
+        let door = out.door.iter().map(|door| quoted(&format!("{door}{lock}")));
+        attributes.extend(door.map(|door| format!("label={door}")));
         attributes.extend(out.is_conditional.then(|| "style=dashed".to_owned()));
         text += &format!("  r{from} -> r{} [{}];\n", out.to, attributes.join(", "));
     }

@@ -103,6 +103,10 @@ impl<'s> Token<'s> {
         matches!(self.kind, TokenKind::Word | TokenKind::Reserved)
     }
 
+    pub(crate) fn is_apart_from(&self, next: &Token) -> bool {
+        self.span.end < next.span.start
+    }
+
     pub(crate) fn is_any(&self, texts: &[&str]) -> bool {
         texts.iter().any(|text| self.is(text))
     }

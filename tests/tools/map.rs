@@ -17,7 +17,8 @@ room hall "Hall" {
 }
 room study "Study</text><script>"
 room chute "Chute" { is dark }
-room attic "Attic"
+room attic "Attic" { regions: loft }
+region loft { barrier down deny heavy "It would drag you after it." }
 room beach "Beach"
 object oak: Door "oak door" { is locked }
 "#;

@@ -34,8 +34,16 @@ fn the_file_compiles_in_a_story_and_changes_nothing() {
 fn rewording_the_file_rewords_the_game() {
     let project = tour();
     let messages = project.run(&["messages"]).succeeded().stdout;
-    project.write("messages.adv", messages.replace("carrying", "lugging"));
-    project.play(&["take all", "inventory"]).succeeded().says("lugging");
+    project.write("messages.adv", messages.replace("carrying", "lugging").replace("notes", "bars"));
+    project.play(&["take all", "inventory", "sing"]).succeeded().says("lugging").says("a few bars");
+}
+
+#[test]
+fn the_built_in_library_gives_the_same_file_as_its_source() {
+    let library = repository("stdlib/library");
+    let [built_in, read] = [&[][..], &["--library", library.to_str().unwrap()]]
+        .map(|option| Project::empty().run(&[&["messages"], option].concat()).succeeded().stdout);
+    assert_eq!(built_in, read);
 }
 
 #[test]
@@ -47,7 +55,7 @@ fn a_translation_is_never_overwritten() {
 
 #[test]
 fn a_storys_own_names_do_not_capture_the_messages() {
-    let own = "var turns = 7\nobject time \"time machine\"\nfn quoted(_words: Text) -> Text = \"\"";
+    let own = "kind Link\nkind Liquid\nenum Relation { friend }\nvar turns = 7\nobject time \"time machine\"\nfn quoted(_words: Text) -> Text = \"\"";
     let project = tour().with("own.adv", own);
     let commands = [COMMANDS, &["frobnicate"]].concat();
     let before = project.play(&commands).succeeded().stdout;

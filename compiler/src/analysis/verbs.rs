@@ -1,12 +1,12 @@
 //! Verbs with the handler names that they generate, and the handlers that the story has.
 
 use advc_syntax::Span;
-use advc_syntax::ast::{Body, DeclarationKind, Expr, ExprKind, Part, VerbPhase};
+use advc_syntax::ast::{DeclarationKind, Expr, ExprKind, Part, VerbPhase};
 use advc_vm::image::Role;
 
 use super::{Analysis, Definition, DefinitionId, Survey};
 use crate::model::{
-    BUILT_IN_TRIGGERS, Form, Handler, PHASES, Symbol, Trigger, VerbId, pascal_case,
+    BUILT_IN_TRIGGERS, Code, Form, Handler, PHASES, Symbol, Trigger, VerbId, pascal_case,
 };
 use crate::walk::any_part;
 
@@ -146,7 +146,8 @@ impl Survey<'_, '_> {
                 }
                 DeclarationKind::Phase(phase, body) => {
                     summary.phases.push(model.sources.text(model.first_word(line.span)).to_owned());
-                    let is_reply = has_own_words(body) && *phase != VerbPhase::Try;
+                    let is_reply = *phase != VerbPhase::Try
+                        && has_own_words(model.bodies.whole((&**body).into()));
                     summary.replies.extend(is_reply.then_some(line.span));
                 }
                 _ => {}
@@ -156,8 +157,8 @@ impl Survey<'_, '_> {
     }
 }
 
-fn has_own_words(body: &Body) -> bool {
-    let Body::Value(Expr { kind: ExprKind::Text(template), .. }) = body else { return false };
+fn has_own_words(body: Code) -> bool {
+    let Code::Value(Expr { kind: ExprKind::Text(template), .. }) = body else { return false };
     any_part(
         template,
         &mut |part| matches!(part, Part::Prose(text, _) if text.contains(char::is_alphabetic)),

@@ -62,6 +62,9 @@ pub(super) fn world(model: &Model) -> World {
         .collect();
 
     let rooms = rooms.iter().map(|room| {
+        let regions = value(*room, "regions").map_or(&[][..], |list| model.elements_of(list));
+        let regions = regions.iter().filter_map(|region| model.object_at(*region));
+        let guards: Vec<_> = model.lineage(*room).chain(regions).collect();
         let mut settled = Vec::new();
         let exits = model.lineage(*room).flat_map(|class| model.exits_of(class)).filter(|exit| {
             let counts = !settled.contains(&exit.way);
@@ -75,9 +78,7 @@ pub(super) fn world(model: &Model) -> World {
                 door: exit.door.map(name),
                 is_locked: exit.door.is_some_and(|door| value(door, "locked") == Some(1)),
                 is_conditional: exit.conditional,
-                has_barrier: model
-                    .lineage(*room)
-                    .chain(exit.door)
+                has_barrier: (guards.iter().copied().chain(exit.door))
                     .any(|guard| barriers.contains(&(Some(guard), exit.way))),
             })
         });

@@ -184,6 +184,14 @@ impl<'a> Model<'a> {
             MemberKind::Stored { .. }
                 if ty.base == Base::Text && self.is_deferred(member, first) =>
             {
+                let name = origin.name.text;
+                if class == self.core.story && ["name", "author", "ifid"].contains(&name) {
+                    let message =
+                        "Saves and catalogues know the story by this, so it must be plain text.";
+                    self.report(
+                        codes::TYPE_MISMATCH.at(first.span, message).help("Take out the braces."),
+                    );
+                }
                 self.defer(member, class, first, origin);
                 DEFERRED_TEXT
             }

@@ -37,6 +37,10 @@ impl<'a> Filler<'_, 'a> {
             Some(_) => unknown
                 .help(format!("To set the property, write `{text}:`, with a colon."))
                 .fix(span, format!("{text}:")),
+            None if let Some(id) = object.id.filter(|_| PHASES.contains(&text)) => {
+                let joined = format!("{text}{}", pascal_case(id.text));
+                unknown.help("A handler's name is one word.").fix(span.to(id.span), joined)
+            }
             None => {
                 let words = if self.is_verb() { VERB_WORDS } else { THING_WORDS };
                 let model = &*self.model;

@@ -81,7 +81,7 @@ impl<'a> Linter<'_, 'a> {
             if form == Form::Plain && self.is_likely_item(handler, verb, &items) {
                 let (id, verb_id) = (self.id(handler.owner), self.model.verb_id(verb));
                 let message = format!(
-                    "This runs when `{id}` is the target of `{verb_id}`, but it will be the item."
+                    "This runs when `{id}` is the target of `{verb_id}`, but it is more likely to be the item."
                 );
                 self.warn(
                     codes::LIKELY_ITEM

@@ -105,6 +105,9 @@ impl Linter<'_, '_> {
         }
         let mut explorer = Explorer::new(self);
         let mut from = explorer.beginnings();
+        // Someone with an agenda may bring a key out.
+        from.extend(self.all_of("Agenda").filter_map(|agenda| self.model.classes[agenda].owner));
+        locks.retain(|lock, _| !self.starts(*lock, "open"));
         while !from.is_empty() {
             let met = explorer.explore(from, |class| locks.contains_key(&class));
             let fitted = met.iter().filter_map(|key| by_key.remove(key)).flatten();

@@ -124,7 +124,7 @@ impl<'m, 'a> Linter<'m, 'a> {
         }
     }
 
-    fn all_of(&self, kind: &'a str) -> impl Iterator<Item = ClassId> + use<'m, 'a> {
+    pub(super) fn all_of(&self, kind: &'a str) -> impl Iterator<Item = ClassId> + use<'m, 'a> {
         self.library_class(kind).map(|kind| self.objects(kind)).into_iter().flatten()
     }
 

@@ -34,7 +34,7 @@ pub fn is_spaced(line: &[Token], at: usize) -> bool {
         _ if left.is("-") => !is_negation(line, at - 1),
         (_, TokenKind::Open(Bracket::Round | Bracket::Square)) => {
             if left.is_any(BEFORE_VALUES) {
-                has_gap(left, right)
+                left.is_apart_from(right)
             } else {
                 !ends_value(&line[..at])
             }
@@ -43,14 +43,10 @@ pub fn is_spaced(line: &[Token], at: usize) -> bool {
     }
 }
 
-fn has_gap(left: &Token, right: &Token) -> bool {
-    left.span.end < right.span.start
-}
-
 fn is_negation(line: &[Token], at: usize) -> bool {
     match &line[..at] {
         [.., word] if word.is_any(BEFORE_VALUES) => {
-            has_gap(word, &line[at]) && !has_gap(&line[at], &line[at + 1])
+            word.is_apart_from(&line[at]) && !line[at].is_apart_from(&line[at + 1])
         }
         before => !ends_value(before),
     }

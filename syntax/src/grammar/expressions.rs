@@ -67,7 +67,7 @@ pub fn starts_plain_value(ahead: &[Token]) -> bool {
 
 /// Whether `match` stands here as a keyword, and not as the name of something.
 pub fn starts_match(ahead: &[Token]) -> bool {
-    let has_gap = |at: usize| ahead[at].span.end < ahead[at + 1].span.start;
+    let has_gap = |at: usize| ahead[at].is_apart_from(&ahead[at + 1]);
     ahead[0].is("match")
         && match ahead[1].kind {
             TokenKind::Open(Bracket::Round | Bracket::Square) => has_gap(0),
