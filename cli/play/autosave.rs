@@ -16,6 +16,8 @@ pub struct Autosave {
     path: PathBuf,
     /// Whether the file holds the game as it stands, once there has been a try at that.
     current: Option<bool>,
+    /// What was last read from the file or written to it. Anything else there is another sitting's.
+    known: Option<Vec<u8>>,
 }
 
 impl Autosave {
@@ -26,18 +28,23 @@ impl Autosave {
         let safe = identity.trim().chars().map(|c| if c.is_alphanumeric() { c } else { '-' });
         let name: String = safe.take(NAME_LENGTH).collect();
         let file = format!("autosave-{name}.{}", files::SAVE);
-        Some(Autosave { path: dirs::data_dir()?.join("advc").join(file), current: None })
+        Some(Autosave {
+            path: dirs::data_dir()?.join("advc").join(file),
+            current: None,
+            known: None,
+        })
     }
 
-    pub fn read(&self) -> Option<Vec<u8>> {
-        files::read(&self.path).ok()
+    pub fn read(&mut self) -> Option<Vec<u8>> {
+        self.known = files::read(&self.path).ok();
+        self.known.clone()
     }
 
     pub fn is_current(&self) -> bool {
         self.current == Some(true)
     }
 
-    /// Keeps the game that was not resumed, in case that was a slip.
+    /// Keeps a game that was not resumed, or that another sitting has played.
     pub fn set_aside(&self) -> Result {
         let aside = self.path.with_extension("old").with_added_extension(files::SAVE);
         fs::rename(&self.path, &aside).map_err(|error| Problem::file("write", &aside, error))
@@ -45,6 +52,10 @@ impl Autosave {
 
     /// Saves the game, and reports only the first of a run of failures.
     pub fn keep(&mut self, game: &mut Game) -> Result {
+        let known = self.known.take();
+        if self.read().is_some_and(|stored| Some(stored) != known) {
+            self.set_aside()?;
+        }
         let kept = match game.ending() {
             None => self.write(game),
             Some(Ending::Won) => fs::remove_file(&self.path)
@@ -63,8 +74,11 @@ impl Autosave {
         }
     }
 
-    fn write(&self, game: &mut Game) -> io::Result<()> {
+    fn write(&mut self, game: &mut Game) -> io::Result<()> {
+        let save = game.save().map_err(io::Error::other)?;
         fs::create_dir_all(files::folder_of(&self.path))?;
-        files::replace(&self.path, &game.save().map_err(io::Error::other)?, Keep::Durable)
+        files::replace(&self.path, &save, Keep::Durable)?;
+        self.known = Some(save);
+        Ok(())
     }
 }

@@ -79,7 +79,7 @@ impl Play {
         }
         let seed = self.seed.unwrap_or_else(|| (RandomState::new().hash_one(()) as u32).into());
         let game = session::new_game(self.story.program(OPTIONS)?, seed)?;
-        let mut recorder = Recorder::new(seed);
+        let mut recorder = Recorder::new(seed, &self.story);
         if let Some(path) = &self.transcript {
             recorder.start(path).map_err(|error| Problem::file("create", path, error))?;
         }
@@ -142,7 +142,7 @@ impl Sitting<'_> {
 
     /// Starts or resumes the game, unless the player leaves at the offer.
     fn open(&mut self, line: &mut String) -> Result<bool> {
-        if let Some(autosave) = &self.autosave
+        if let Some(autosave) = &mut self.autosave
             && let Some(save) = autosave.read()
         {
             let offer = self.session.borrow_mut().game.phrase(Phrase::OfferResume);

@@ -8,13 +8,15 @@ use advc_vm::markup;
 
 use crate::problem::{Problem, Result};
 use crate::session::push_plain;
-use crate::test::transcript::{EARLIER, SEED};
+use crate::story::Story;
+use crate::test::transcript::{EARLIER, NAME, SEED};
 
 /// Past this many bytes of commands, a transcript no longer tells what came before it.
 const MAX_EARLIER: usize = 1 << 20;
 
 pub struct Recorder {
     seed: u64,
+    story: Story,
     /// The commands so far, a line each, which lead a replay to where a transcript starts.
     earlier: String,
     file: Option<(PathBuf, File)>,
@@ -22,8 +24,14 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(seed: u64) -> Recorder {
-        Recorder { seed, earlier: String::new(), file: None, needs_header: false }
+    pub fn new(seed: u64, story: &Story) -> Recorder {
+        Recorder {
+            seed,
+            story: story.clone(),
+            earlier: String::new(),
+            file: None,
+            needs_header: false,
+        }
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -58,7 +66,11 @@ impl Recorder {
     fn entry(&mut self, line: Option<&str>, reply: &str) -> String {
         let mut entry = String::new();
         if std::mem::take(&mut self.needs_header) {
-            entry = format!("{SEED} {}\n", self.seed);
+            entry = format!(
+                "{SEED} {}\n{NAME} {}\n",
+                self.seed,
+                self.story.name().replace(char::is_control, " ")
+            );
             if self.earlier.len() <= MAX_EARLIER {
                 let earlier = self.earlier.lines().map(markup::plain);
                 entry.extend(earlier.map(|line| format!("{EARLIER} {line}\n")));

@@ -144,17 +144,18 @@ impl Test {
     }
 
     fn run_case(&self, case: &Case, program: &Arc<Program>) -> Result<Outcome> {
-        let player = |seed: Option<u64>| Player::new(program.clone(), seed.unwrap_or(self.seed));
+        let player =
+            |seed: Option<u64>, name| Player::new(program.clone(), seed.unwrap_or(self.seed), name);
         let mut outcome = Outcome::new(files::shown(&case.path), case.name.clone());
         match &case.script {
             Script::Unreadable(failure) => outcome.failures.push(failure.clone()),
             Script::Regtest(suite) => {
-                let mut player = player(suite.seed)?;
+                let mut player = player(suite.seed, None)?;
                 suite.run(&case.name, &mut player);
                 player.finish(&mut outcome);
             }
             Script::Transcript(transcript) => {
-                let mut player = player(transcript.seed)?;
+                let mut player = player(transcript.seed, transcript.name.as_deref())?;
                 let differing = transcript.run(&mut player);
                 player.finish(&mut outcome);
                 match differing {

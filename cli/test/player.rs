@@ -25,8 +25,9 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(program: Arc<Program>, seed: u64) -> Result<Player> {
-        let session = Session::new(session::new_game(program, seed)?, Memory::default());
+    pub fn new(program: Arc<Program>, seed: u64, name: Option<&str>) -> Result<Player> {
+        let memory = Memory { name: name.unwrap_or(DEFAULT_NAME).to_owned(), ..Memory::default() };
+        let session = Session::new(session::new_game(program, seed)?, memory);
         Ok(Player { session, command: None, reply: String::new(), failures: Vec::new() })
     }
 
@@ -80,6 +81,7 @@ impl Player {
 
 #[derive(Default)]
 struct Memory {
+    name: String,
     saves: BTreeMap<String, Vec<u8>>,
     transcript: Option<String>,
 }
@@ -89,13 +91,13 @@ const DEFAULT_NAME: &str = "story";
 
 impl Host for Memory {
     fn save(&mut self, name: &str, bytes: Vec<u8>) -> Result<String, Refusal> {
-        let file = files::shown(&save_path(name, DEFAULT_NAME));
+        let file = files::shown(&save_path(name, &self.name));
         self.saves.insert(file.clone(), bytes);
         Ok(file)
     }
 
     fn restore(&mut self, name: &str) -> Result<Vec<u8>, Refusal> {
-        let save = self.saves.get(&files::shown(&save_path(name, DEFAULT_NAME)));
+        let save = self.saves.get(&files::shown(&save_path(name, &self.name)));
         save.cloned().ok_or((game::Failure::NotFound, String::new()))
     }
 
@@ -105,7 +107,7 @@ impl Host for Memory {
     }
 
     fn start_transcript(&mut self, name: &str) -> Result<String, Refusal> {
-        let file = files::shown(&transcript_path(name, DEFAULT_NAME));
+        let file = files::shown(&transcript_path(name, &self.name));
         Ok(self.transcript.get_or_insert(file).clone())
     }
 

@@ -5,12 +5,15 @@ use super::player::Player;
 use super::results::Failure;
 
 pub const SEED: &str = "# seed:";
+/// Gives what SAVE and TRANSCRIPT call their files.
+pub const NAME: &str = "# name:";
 /// Marks a command that is played before the transcript starts, and whose reply is not compared.
 pub const EARLIER: &str = "# earlier:";
 
 #[derive(Default)]
 pub struct Transcript {
     pub seed: Option<u64>,
+    pub name: Option<String>,
     header: String,
     earlier: Vec<Exchange>,
     opening: Exchange,
@@ -39,6 +42,9 @@ impl Transcript {
             if let Some(seed) = content.strip_prefix(SEED) {
                 let seed = super::parse_seed(seed.trim());
                 transcript.seed = Some(seed.map_err(|message| Failure::new(line, message))?);
+            }
+            if let Some(name) = content.strip_prefix(NAME) {
+                transcript.name = Some(name.trim().to_owned());
             }
             transcript
                 .earlier

@@ -202,6 +202,39 @@ fn leaving_loses_nothing() {
     }
 }
 
+/// The one save that has been set aside, played on from with a command.
+fn set_aside(project: &Project, command: &str) -> String {
+    let mut files = walkdir::WalkDir::new(project.path(".home")).into_iter().flatten();
+    let old = files.find(|file| file.path().to_string_lossy().ends_with(".old.advs"));
+    project.write("old.advs", std::fs::read(old.unwrap().path()).unwrap());
+    project.play(&["restore old", command]).replies().remove(2)
+}
+
+#[test]
+fn a_second_terminal_keeps_the_game_that_it_writes_over() {
+    let project = Project::story(STORY);
+    let (mut first, second) = (started(&project), started(&project));
+    first.expect("peal\r", "Peal number 1.");
+    first.leave(CTRL_D);
+    second.leave("quit\r");
+    assert_eq!(set_aside(&project, "peal"), "Peal number 2.");
+}
+
+#[test]
+fn a_game_whose_upgrade_faults_is_kept_and_not_resumed() {
+    let project = Project::story(STORY);
+    let mut terminal = started(&project);
+    terminal.expect("peal\r", "Peal number 1.");
+    terminal.leave(CTRL_D);
+    let faulty = "\nvar zero = 0\nextend story { when restored { zero = 1 / zero } }";
+    project.write("story.adv", format!("{STORY}{faulty}"));
+    let mut terminal = offered(&project);
+    terminal.expect("yes\r", "cannot resume");
+    terminal.expect("peal\r", "Peal number 1.");
+    project.write("story.adv", STORY);
+    assert_eq!(set_aside(&project, "peal"), "Peal number 2.");
+}
+
 #[test]
 fn the_offer_to_resume_can_be_declined() {
     let project = Project::story(STORY);

@@ -52,7 +52,7 @@ fn a_transcript_made_in_play_becomes_a_test() {
 fn the_transcript_option_records_a_whole_game() {
     let project = Project::story(STORY);
     let arguments = ["play", "--transcript", "a.transcript"];
-    project.run_with(&arguments, "gamble\n* A tester's note.\n").succeeded();
+    project.run_with(&arguments, "gamble\n* A tester's note.\nsave\n").succeeded();
     let transcript = project.text("a.transcript");
     assert!(transcript.contains("It is noon.") && transcript.contains(">* A tester's note."));
     project.run(&["test"]).succeeded();

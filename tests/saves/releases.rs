@@ -360,6 +360,17 @@ object mouse: Toy "mouse" in hall { accepts wind }
 }
 
 #[test]
+fn a_question_that_was_removed_no_longer_insists() {
+    let question = r#"remark tea "Tea?" { insists: true; yes "Good."; no "Oh." }"#;
+    let story = format!(
+        r#"object ann: Actor "Ann" in hall {{ choice "Nice day." "It is."; {question} }}
+command "linger" {{ let _ = ann.bringUp(tea) }}"#
+    );
+    Upgrade::new(&story, &["linger"], &[(question, ""), ("let _ = ann.bringUp(tea)", "")])
+        .plays(&[("wait", "a moment")]);
+}
+
+#[test]
 fn a_renamed_room_takes_its_exits_along() {
     Upgrade::new("", &["n"], &[("hall", "lobby"), ("// end", "rename hall -> lobby")])
         .plays(&[("go back", "Hall")])

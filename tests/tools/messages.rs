@@ -34,8 +34,8 @@ fn the_file_compiles_in_a_story_and_changes_nothing() {
 fn rewording_the_file_rewords_the_game() {
     let project = tour();
     let messages = project.run(&["messages"]).succeeded().stdout;
-    project.write("messages.adv", messages.replace("carrying", "lugging").replace("notes", "bars"));
-    project.play(&["take all", "inventory", "sing"]).succeeded().says("lugging").says("a few bars");
+    project.write("messages.adv", messages.replace("carrying", "lugging").replace("~take", "~nab"));
+    project.play(&["take all", "inventory"]).succeeded().says("lugging").says("You nab");
 }
 
 #[test]

@@ -1,5 +1,5 @@
 // Keeps the game in progress, so that it resumes after a reload.
-import { toBase64 } from "./bytes.js";
+import { fromBase64, toBase64 } from "./bytes.js";
 import { label, reasonFor } from "./labels.js";
 /** @import { Session } from "./session.js" */
 
@@ -15,6 +15,8 @@ export class Autosave {
   recent = [];
   /** @type {(() => Kept) | null} */
   #unwritten = null;
+  /** The save that this page last read or wrote. Any other is another tab's. */
+  #known = "";
   #timer = 0;
   #failing = false;
   #session;
@@ -29,6 +31,26 @@ export class Autosave {
     this.#warn = warn;
     addEventListener("pagehide", () => this.#write());
     document.addEventListener("visibilitychange", () => this.#write());
+  }
+
+  read() {
+    /** @type {Kept | null} */
+    const kept = this.#session.shelf.read("game");
+    this.#known = kept?.save ?? "";
+    return kept;
+  }
+
+  /**
+   * Puts in a slot a game that is about to be written over.
+   * @param {string} name
+   * @param {Uint8Array} save
+   */
+  setAside(name, save) {
+    try {
+      this.#session.shelf.putSlot(name, save, "");
+    } catch (error) {
+      this.#warn(`${label("The game was not saved")}: ${reasonFor(error)}.`);
+    }
   }
 
   /**
@@ -59,7 +81,10 @@ export class Autosave {
     if (!unwritten) return;
     this.#unwritten = null;
     try {
-      this.#session.shelf.write("game", unwritten());
+      const [known, stored, kept] = [this.#known, this.read()?.save, unwritten()];
+      if (stored && stored !== known) this.setAside(label("from another tab"), fromBase64(stored));
+      this.#session.shelf.write("game", kept);
+      this.#known = kept.save;
       this.#failing = false;
     } catch (error) {
       const advice = label("You can play on, and download the game from Saves.");

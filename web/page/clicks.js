@@ -109,6 +109,7 @@ export class Clicks {
   #perform(attempt) {
     const { machine, setup } = this.#play;
     const things = [attempt.target, attempt.item, attempt.tool];
+    if (attempt.verb === setup.restart && this.#play.view.clickable) this.#play.keepBeforeRestart();
     // Picking is a command too, so that the story sees it and a transcript replays, but it is not one to read.
     const echoed = attempt.verb !== setup.putAway.verb;
     let line = machine.lineFor(attempt);

@@ -42,7 +42,7 @@ export function showPanels(view, named, press, listAll) {
   fillPanel("around", [...entries(false), ...more], (entry) => (entry ? draw(entry) : button(label("More"), listAll, { class: "more" })));
   fillPanel("carried", entries(true), draw);
   for (const id of /** @type {const} */ (["offers", "tools"])) {
-    fillPanel(id, view[id], (offer) => button(offer.label, () => press(offer)));
+    fillPanel(id, view[id], (offer) => button(offer.attempt ? label(offer.label) : offer.label, () => press(offer)));
   }
 }
 

@@ -39,13 +39,12 @@ export class Play {
     this.#autosave = new Autosave(session, (text) => this.#log.notice(text));
     this.#clicks = new Clicks(this);
     addEventListener("error", ({ error }) => this.#log.notice(`${label("The page went wrong")}: ${reasonFor(error)}`));
-    new SavesDialog(session, (save) => this.#finishTurn({ line: null, paragraphs: session.resume(save) }));
+    new SavesDialog(session, (save) => this.#finishTurn({ line: null, paragraphs: session.restore(save) }));
   }
 
   /** Resumes the game that was kept, or else starts one. */
   begin() {
-    /** @type {Kept | null} */
-    const kept = this.#session.shelf.read("game");
+    const kept = this.#autosave.read();
     if (!kept || !this.#resume(kept)) {
       const opening = { line: null, paragraphs: this.#session.start() };
       this.#autosave.recent = [opening];
@@ -69,7 +68,7 @@ export class Play {
       paragraphs = this.#session.resume(fromBase64(save));
     } catch (error) {
       this.#log.notice(`${label("The last game could not be resumed")}: ${reasonFor(error)}.`);
-      this.#setAside(save);
+      this.#autosave.setAside(label("not resumed"), fromBase64(save));
       return false;
     }
     this.#session.transcript = transcript;
@@ -82,16 +81,9 @@ export class Play {
     return true;
   }
 
-  /**
-   * Keeps a game that the next turn would write over, in case another release can read it.
-   * @param {string} save
-   */
-  #setAside(save) {
-    try {
-      this.#session.shelf.putSlot(label("not resumed"), fromBase64(save), "");
-    } catch (error) {
-      this.#log.notice(`${label("The game was not saved")}: ${reasonFor(error)}.`);
-    }
+  /** Keeps the game as it stands, since UNDO does not outlast a reload. */
+  keepBeforeRestart() {
+    this.#autosave.setAside(label("before restarting"), this.machine.save());
   }
 
   /** @param {Turn} turn */

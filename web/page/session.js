@@ -1,6 +1,6 @@
 // A game and the host that carries out its requests, taken a whole command at a time.
 import { download } from "./dom.js";
-import { reasonFor } from "./labels.js";
+import { label, reasonFor } from "./labels.js";
 /** @import { Machine } from "./machine.js" */
 /** @import { Shelf } from "./shelf.js" */
 
@@ -27,7 +27,7 @@ export class Session {
     this.machine = machine;
     this.shelf = shelf;
     this.name = name;
-    this.transcript = `# seed: ${seed}\n`;
+    this.transcript = `# seed: ${seed}\n# name: ${name}\n`;
   }
 
   start() {
@@ -40,6 +40,14 @@ export class Session {
    */
   resume(save) {
     return this.#serve(this.machine.tell({ resume: {} }, save));
+  }
+
+  /**
+   * The same in the middle of a game, as a step that UNDO takes back.
+   * @param {Uint8Array} save
+   */
+  restore(save) {
+    return this.#serve(this.machine.tell({ restore: { deed: label("Restore") } }, save));
   }
 
   /** @param {string} line */

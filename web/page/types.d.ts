@@ -36,7 +36,7 @@ interface Action { verb: Entity; target: Entity | null; item: Entity | null; too
 interface Button { label: string; attempt: Action | null; line: string; sketch: Action | null }
 interface BarVerb { verb: Entity; label: string; attempt: Action }
 interface PageFile { file: string; alt: string; isSound: boolean; caption: string }
-interface PageSetup { bar: BarVerb[]; media: PageFile[]; labels: [string, string][]; putAway: Action }
+interface PageSetup { bar: BarVerb[]; media: PageFile[]; labels: [string, string][]; putAway: Action; restart: Entity }
 
 interface Sight {
   thing: Entity;

@@ -43,7 +43,7 @@ for (const story of [...stories].filter((path) => !stories.has(dirname(path)))) 
       await player.press("Saves");
       const transcript = String(await player.download("Download the transcript"));
       const terminal = advc(["play", image, "--seed", SEED, "--echo"], folder(), walk);
-      assert.deepEqual(replies(`${transcript}\n>`), replies(`# seed: ${SEED}\n\n${terminal}`));
+      assert.deepEqual(replies(`${transcript}\n>`), replies(`${transcript.slice(0, transcript.indexOf("\n\n"))}\n\n${terminal}`));
       await player.reload();
     }
   });

@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { Player } from "./browser.js";
 import { open } from "./fixture.js";
 import { advc, folder, hall, pageOf, sample } from "./stories.js";
-/** @import { Player } from "./browser.js" */
 
 const cloak = pageOf(sample("cloak"));
 
@@ -47,6 +47,29 @@ test("a reload after a defeat goes back to the moment before it", async (t) => {
   await player.reload();
   assert.match(await player.reply(), /Bare\./u);
   assert.equal(await player.page.locator("#status-right").textContent(), "Turn 1");
+});
+
+test("UNDO takes back a restore from the dialog, and no more", async (t) => {
+  const player = await open(t, cloak);
+  await player.type("save early", "w", "hang cloak on hook", "e");
+  await player.press("Saves");
+  await player.press("Restore early");
+  assert.match(await player.type("undo"), /Undone: Restore/u);
+  assert.match(await player.page.locator("#status-right").innerText(), /turn 3/u);
+});
+
+test("the Restart button and a second tab keep the game that they replace", async (t) => {
+  const player = await open(t, cloak);
+  const other = new Player(await player.page.context().newPage());
+  await other.visit(player.page.url());
+  await player.type("w", "hang cloak on hook");
+  await player.press("Restart");
+  await player.type("s");
+  await player.reload();
+  await other.type("look");
+  await other.reload();
+  assert.match(await other.type("restore from another tab"), /Darkness|dark/u);
+  assert.match(await other.type("restore before restarting"), /On the brass hook/u);
 });
 
 test("a save moves from the page to the terminal, and back", async (t) => {

@@ -159,10 +159,10 @@ impl Survey<'_, '_> {
 
 fn has_own_words(body: Code) -> bool {
     let Code::Value(Expr { kind: ExprKind::Text(template), .. }) = body else { return false };
-    any_part(
-        template,
-        &mut |part| matches!(part, Part::Prose(text, _) if text.contains(char::is_alphabetic)),
-    )
+    any_part(template, &mut |part| match part {
+        Part::Prose(text, _) => text.contains(char::is_alphabetic),
+        other => matches!(other, Part::Agree(..)),
+    })
 }
 
 fn standing(handler: &Handler, in_everywhere: bool) -> String {

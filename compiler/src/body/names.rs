@@ -2,7 +2,7 @@
 
 use advc_syntax::Span;
 use advc_syntax::ast::{DeclarationKind, Expr, ExprKind, Name, Path};
-use advc_vm::image::{Op, Reg, Value};
+use advc_vm::image::{NONE, Op, Reg, Value};
 
 use super::flow::{Lifetime, PathId, PathStep};
 use super::places::Place;
@@ -75,8 +75,18 @@ impl<'a> Builder<'_, 'a> {
         };
         let list = self.model.types.list(ty);
         let values = self.compute(list, |dst| Op::GetContextField(dst, context, field));
-        let (values, index) = (self.reg(values), self.reg(Val::known(index.into(), Ty::INT)));
-        self.compute(ty, |dst| Op::GetElement(dst, values, index))
+        let (values, place) = (self.reg(values), self.reg(Val::known(index.into(), Ty::INT)));
+        if !ty.optional {
+            return self.compute(ty, |dst| Op::GetElement(dst, values, place));
+        }
+        // An `Action` that code has made need not list the values that it leaves out.
+        let (value, end) = (self.copied(Val::known(NONE, ty)), self.label());
+        let count = self.compute(Ty::INT, |dst| Op::Count(dst, values));
+        let count = self.reg(count);
+        self.branch(end, |to| Op::JumpIfAtLeast(place, count, to));
+        self.emit(Op::GetElement(value, values, place));
+        self.bind(end);
+        Val::new(value, ty)
     }
 
     pub(super) fn context(&self, global: GlobalId) -> u16 {

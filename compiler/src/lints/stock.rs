@@ -1,10 +1,10 @@
 //! Objects of the library's own kinds that are set up so as not to work.
 
-use advc_vm::image::{NONE, Value};
+use advc_vm::image::{NONE, Role, Value};
 
 use super::Linter;
 use crate::codes;
-use crate::model::{ClassId, Scope, Symbol};
+use crate::model::{ClassId, Scope};
 
 impl<'m, 'a> Linter<'m, 'a> {
     pub(super) fn stock(&mut self) {
@@ -78,7 +78,10 @@ impl<'m, 'a> Linter<'m, 'a> {
 
     fn speeches(&mut self) {
         let (model, fact) = (self.model, self.library_class("Fact"));
-        let with_things = ["give", "show"].map(|id| self.verb_value(id));
+        let takes_item = |verb: &Value| {
+            let mut verbs = model.verbs.iter().filter(|it| it.slot(Role::Item).is_some());
+            verbs.any(|it| model.classes[it.class].value() == *verb)
+        };
         for speech in self.all_of("Speech") {
             if fact.is_some_and(|fact| model.derives(speech, fact)) || self.is_handed_on(speech) {
                 continue;
@@ -90,7 +93,7 @@ impl<'m, 'a> Linter<'m, 'a> {
                     "Move it inside the person who says it.",
                 )
             } else if !via.is_empty()
-                && via.iter().all(|verb| with_things.contains(&Some(*verb)))
+                && via.iter().all(takes_item)
                 && self.list_of(speech, "about").is_empty()
             {
                 (
@@ -135,11 +138,5 @@ impl<'m, 'a> Linter<'m, 'a> {
 
     fn list_of(&self, class: ClassId, member: &'a str) -> &'m [Value] {
         self.value_of(class, member).map_or(&[], |list| self.model.elements_of(list))
-    }
-
-    fn verb_value(&self, id: &'a str) -> Option<Value> {
-        let model = self.model;
-        let Symbol::Verb(verb) = model.verb_names.get(id, Scope::LIBRARY)? else { return None };
-        Some(model.classes[model.verbs[verb].class].value())
     }
 }

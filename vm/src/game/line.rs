@@ -91,8 +91,7 @@ impl Game {
             None => Err(Halt::NoAnswer),
         };
         if matches!(outcome, Err(Halt::NoAnswer)) {
-            outcome =
-                self.matcher.read(&mut self.world, &self.queue, self.addressee.unwrap_or(player));
+            outcome = self.matcher.read(&mut self.world, &self.queue, player, self.addressee);
         }
         // An answer may complete an order.
         self.addressee = Some(self.matcher.work.actor).filter(|&actor| actor != player);

@@ -78,10 +78,28 @@ impl Game {
 
     /// Carries on from a save, in place of starting. If it is refused, nothing has changed.
     pub fn resume(&mut self, save: &[u8]) -> Result<Reply<'_>, SaveError> {
-        self.begin_reply();
-        let restored = self.load(save)?;
-        self.guarded(|game| game.settle_in(&restored, None));
+        self.take_up(save)?;
         Ok(self.reply())
+    }
+
+    /// The same in the middle of a game, as a step that UNDO takes back and calls `deed`.
+    pub fn restore(&mut self, save: &[u8], deed: &str) -> Result<Reply<'_>, SaveError> {
+        self.take_up(save)?;
+        self.history.add_deed(&plain(deed));
+        Ok(self.reply())
+    }
+
+    fn take_up(&mut self, save: &[u8]) -> Result<(), SaveError> {
+        self.begin_reply();
+        let log = self.history.log().to_owned();
+        let restored = self.load(save)?;
+        if let Err(fault) = self.upgrade(&restored) {
+            self.world.machine.rollback(self.line_start);
+            self.history.replace_log(log.as_bytes());
+            return Err(SaveError::Faulted(plain(&fault.to_string()).into()));
+        }
+        self.guarded(Game::show_scene);
+        Ok(())
     }
 
     pub fn save(&self) -> Result<Vec<u8>, SaveError> {

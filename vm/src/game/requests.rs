@@ -52,7 +52,9 @@ impl Game {
             Answer::Loaded(save) => match self.load(save) {
                 Ok(restored) => {
                     self.history.add_deed(&self.matcher.work.text);
-                    self.settle_in(&restored, Some(name))?;
+                    self.report_done(Wish::Restore, name)?;
+                    self.upgrade(&restored)?;
+                    self.show_scene()?;
                 }
                 Err(error) => return self.refuse_save(name, &error),
             },
@@ -68,18 +70,10 @@ impl Game {
         Ok(restored)
     }
 
-    /// Lets the story adjust to a restored game, and shows where things stand.
-    pub(super) fn settle_in(
-        &mut self,
-        restored: &Restored,
-        name: Option<&str>,
-    ) -> Result<(), Fault> {
-        if let Some(name) = name {
-            self.report_done(Wish::Restore, name)?;
-        }
+    /// Lets the story adjust to a restored game.
+    pub(super) fn upgrade(&mut self, restored: &Restored) -> Result<(), Fault> {
         let displaced = self.world.machine.new_list(&restored.displaced);
-        self.call(self.library.call.upgrade, &[restored.release, displaced])?;
-        self.show_scene()
+        self.call(self.library.call.upgrade, &[restored.release, displaced]).map(drop)
     }
 
     fn refuse_save(&mut self, name: &str, error: &SaveError) -> Result<Going, Fault> {
@@ -140,7 +134,7 @@ impl Game {
     }
 
     /// Describes the scene, and keeps only the text: looking would move on the descriptions that vary.
-    fn show_scene(&mut self) -> Result<(), Fault> {
+    pub(super) fn show_scene(&mut self) -> Result<(), Fault> {
         let (start, said) = (self.world.machine.mark(), self.world.machine.output().len());
         self.call(self.library.call.resume, &[])?;
         let scene = self.world.machine.output()[said..].to_owned();

@@ -92,7 +92,7 @@ impl Game {
     fn likeness(&mut self, line: &str, intent: &Intent) -> Likeness {
         let (start, player) = (self.world.machine.begin_turn(), self.player());
         self.matcher.begin_line();
-        let outcome = self.matcher.read(&mut self.world, line, player);
+        let outcome = self.matcher.read(&mut self.world, line, player, None);
         self.world.machine.rollback(start);
         let work = &self.matcher.work;
         match (outcome, &work.plan.attempts[..]) {

@@ -174,7 +174,7 @@ impl Parse<'_> {
         }
         let [whole, first, second] = [list, first.span, second.span].map(|span| self.bytes(span));
         let later = format!("{}{}", &self.text[..first.start], &self.text[second.start..]);
-        self.postpone(&later.replace(SEAM, " "));
+        self.postpone(&later);
         self.rewrite(first.end..whole.end, "").map(|()| true)
     }
 
@@ -206,7 +206,7 @@ impl Parse<'_> {
     /// Puts a command at the front of `rest`.
     fn postpone(&mut self, command: &str) {
         let separator = if self.rest.is_empty() { "" } else { ". " };
-        self.rest.insert_str(0, &format!("{command}{separator}"));
+        self.rest.insert_str(0, &format!("{}{separator}", command.replace(SEAM, " ").trim_end()));
     }
 
     /// The AND or comma, if any, after which a second command starts.
@@ -228,6 +228,10 @@ impl Parse<'_> {
         Ok(doubtful)
     }
 
+    pub(super) fn change_actor(&mut self, actor: Value) {
+        (self.actor, self.has_scope, self.has_plurals) = (actor, false, false);
+    }
+
     pub(super) fn is_bare_noun(&self) -> bool {
         self.readings.first().is_some_and(|reading| reading.layout.line == self.grammar.bare_noun)
     }
@@ -241,8 +245,7 @@ impl Parse<'_> {
         let (answer, later) = (self.text.trim().to_owned(), self.rest.clone());
         let could_be_command = self.starts_command(0)?;
         if pending.wanted != Wanted::Choice
-            && could_be_command
-            && self.is_new_command(pending.wanted)?
+            && (self.is_order()? || could_be_command && self.is_new_command(pending.wanted)?)
         {
             return Err(Halt::NoAnswer);
         }
@@ -252,8 +255,8 @@ impl Parse<'_> {
             .cloned()
             .collect::<Vec<_>>()
             .join(". ");
-        (self.actor, self.settled) = (pending.actor, pending.settled);
-        (self.has_scope, self.has_plurals) = (false, false);
+        self.settled = pending.settled;
+        self.change_actor(pending.actor);
         if pending.wanted == Wanted::Choice {
             (self.text, self.answer) = (pending.before, Some(answer));
             self.retokenize()?;
@@ -267,6 +270,17 @@ impl Parse<'_> {
             Err(Halt::Problem(_)) if could_be_command => Err(Halt::NoAnswer),
             outcome => outcome,
         }
+    }
+
+    /// Whether the command is a comma between someone who could take an order and a verb.
+    pub(super) fn is_order(&mut self) -> Result<bool, Halt> {
+        let Some(comma) = self.tokens.iter().position(|token| token.is(job::COMMA)) else {
+            return Ok(false);
+        };
+        self.work.clear_reading();
+        Ok(self.starts_command(comma + 1)?
+            && self.read_line(self.grammar.order)?
+            && self.best_likelihood(&self.readings[0].clone())? > 0)
     }
 
     /// Whether a line that starts with a verb is complete in itself, and not what the question wants.

@@ -8,13 +8,16 @@ use super::word::folded;
 use crate::image::Origin;
 
 impl Parse<'_> {
-    /// The directions, words of things near and, where a command can start, verbs that start like the last word.
+    /// The directions, words in the names of things near and, where a command can start, verbs that start like the last word.
     pub(super) fn completions(&mut self, line: &str) -> Vec<String> {
         let (before, prefix) = line.split_at(line.trim_end_matches(char::is_alphanumeric).len());
+        if before.ends_with('@') {
+            return Vec::new();
+        }
         let prefix = folded(prefix);
         let (mut words, mut tokens) = (Vec::new(), Vec::new());
         let mut offer = |word: &str| {
-            if folded(word).starts_with(&*prefix) {
+            if word.starts_with(char::is_alphanumeric) && folded(word).starts_with(&*prefix) {
                 words.push(word.to_lowercase());
             }
         };
@@ -36,7 +39,7 @@ impl Parse<'_> {
         }
         grammar.directions.iter().for_each(|name| offer(name));
         // If the story faults here, the player will hear of it from the next command.
-        let _ = self.offered_words(&mut offer);
+        let _ = self.offered_words(false, &mut offer);
         words.sort();
         words.dedup();
         words

@@ -85,7 +85,7 @@ impl Parse<'_> {
         };
         leniency.verbs.near(&typed).for_each(&mut consider);
         let mut compounds = Vec::new();
-        self.offered_words(|word| {
+        self.offered_words(true, |word| {
             consider(word);
             compounds.extend(is_compound_of(word, &typed).then(|| (0, word.to_lowercase())));
         })?;
@@ -100,11 +100,20 @@ impl Parse<'_> {
     }
 
     /// Passes on the words of the things near, and of the commands that HELP would list.
-    pub(super) fn offered_words(&mut self, mut visit: impl FnMut(&str)) -> Result<(), Halt> {
+    /// Their synonyms may tell what the player has not been told.
+    pub(super) fn offered_words(
+        &mut self,
+        with_synonyms: bool,
+        mut visit: impl FnMut(&str),
+    ) -> Result<(), Halt> {
         self.need_scope()?;
         self.spend(20 * self.scope.len())?;
         for &(thing, _) in &self.work.scope {
-            self.world.names_of(thing)?.flat_map(words_in).for_each(&mut visit);
+            self.world
+                .names_of(thing)?
+                .take(if with_synonyms { usize::MAX } else { 1 })
+                .flat_map(words_in)
+                .for_each(&mut visit);
         }
         if self.grammar.pattern_lines.is_empty() {
             return Ok(());

@@ -218,10 +218,21 @@ impl Matcher {
         self.work.effort.set(EFFORT);
     }
 
-    /// Reads the first command of a line into `work`.
-    pub fn read(&mut self, world: &mut World, line: &str, actor: Value) -> Result<(), Halt> {
-        let mut parse = self.parse(world, actor);
+    /// Reads the first command of a line into `work`. It is for the `addressee`, unless it names another.
+    pub fn read(
+        &mut self,
+        world: &mut World,
+        line: &str,
+        player: Value,
+        addressee: Option<Value>,
+    ) -> Result<(), Halt> {
+        let mut parse = self.parse(world, player);
         parse.take_command(line)?;
+        if let Some(addressee) = addressee
+            && !parse.is_order()?
+        {
+            parse.change_actor(addressee);
+        }
         parse.understand()
     }
 

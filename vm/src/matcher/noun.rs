@@ -146,7 +146,11 @@ impl Parse<'_> {
         let (candidates, plural) = self.look_up(span, among)?;
         // "2 boxes" are not the thing called "box 2".
         let is_count = plural && self.leading_number(span).is_some();
-        let found = if !candidates.is_empty() && !is_count {
+        // In an order, "yourself" is not the player, who may have that for a name.
+        let is_actor = span.len() == 1
+            && self.tokens[span.start].is(job::PRONOUN)
+            && self.referents(span)? == [self.actor];
+        let found = if !candidates.is_empty() && !is_count && !is_actor {
             Ok(plain(span, candidates, if plural { Quantity::Every } else { Quantity::One }))
         } else if depth < MAX_DEPTH {
             self.compound(span, among, depth + 1)?

@@ -52,7 +52,7 @@ fn digits(text: &str) -> Option<i64> {
     for c in digits.chars().filter(|&c| c != ',') {
         number = number.saturating_mul(10).saturating_add(c.to_digit(10)?.into());
     }
-    Some(sign * number)
+    digits.starts_with(|c: char| c.is_ascii_digit()).then_some(sign * number)
 }
 
 /// Number words added up so far. A power of ten from 100 up multiplies what precedes it, and -1 is a sign.

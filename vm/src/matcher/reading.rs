@@ -74,7 +74,7 @@ impl Parse<'_> {
         }
     }
 
-    fn read_line(&mut self, line: u32) -> Result<bool, Halt> {
+    pub(super) fn read_line(&mut self, line: u32) -> Result<bool, Halt> {
         self.layouts.clear();
         self.lay_out_line(line, Leeway::Nothing)?;
         self.read_layouts()

@@ -89,7 +89,7 @@ impl Parse<'_> {
         })
     }
 
-    fn referents(&mut self, span: Span) -> Result<Vec<Value>, Halt> {
+    pub(super) fn referents(&mut self, span: Span) -> Result<Vec<Value>, Halt> {
         let referent =
             self.dictionary.get(self.tokens[span.start].word).map_or(NONE, |entry| entry.referent);
         let things = self.world.machine.call(self.world.ask.referents, &[referent, self.actor])?;

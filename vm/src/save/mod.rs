@@ -42,6 +42,8 @@ pub enum SaveError {
     Damaged,
     /// The title of the story that made it.
     OtherStory(String),
+    /// The story's code went wrong as it took the save up.
+    Faulted(String),
 }
 
 /// A row of [`Save::entities`].
@@ -168,6 +170,9 @@ impl fmt::Display for SaveError {
             ),
             Self::TooLarge => write!(f, "the save is too large"),
             Self::Damaged => write!(f, "the save is damaged or incomplete"),
+            Self::Faulted(fault) => {
+                write!(f, "the story went wrong as it took the save up: {fault}")
+            }
             Self::OtherStory(title) => write!(f, "the save is from another story, \"{title}\""),
         }
     }

@@ -42,6 +42,7 @@ fn serve(game: &mut Option<Game>, message: &[u8], bytes: &[u8]) -> Result<Respon
         Message::Choice { things } => return alone(json!(game.choice_of(message::values(things)))),
         Message::Start {} => game.start(),
         Message::Resume {} => game.resume(bytes).map_err(text)?,
+        Message::Restore { deed } => game.restore(bytes, &deed).map_err(text)?,
         Message::Input { line } => game.input(&line),
         Message::Done { name } => game.answer(Answer::Done(&name)),
         Message::Loaded {} => game.answer(Answer::Loaded(bytes)),

@@ -13,6 +13,7 @@ pub enum Message {
     Load { seed: u64 },
     Start {},
     Resume {},
+    Restore { deed: String },
     Input { line: String },
     Save {},
     Status {},
