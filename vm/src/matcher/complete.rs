@@ -8,7 +8,7 @@ use super::word::folded;
 use crate::image::Origin;
 
 impl Parse<'_> {
-    /// The directions, words in the names of things near and, where a command can start, verbs that start like the last word.
+    /// The directions, the names of things near and, where a command can start, verbs that start like the last word.
     pub(super) fn completions(&mut self, line: &str) -> Vec<String> {
         let (before, prefix) = line.split_at(line.trim_end_matches(char::is_alphanumeric).len());
         if before.ends_with('@') {

@@ -100,7 +100,7 @@ impl Parse<'_> {
     }
 
     /// Passes on the words of the things near, and of the commands that HELP would list.
-    /// Their synonyms may tell what the player has not been told.
+    /// A thing's synonyms may give away a secret, so they are left out unless the player has nearly typed one.
     pub(super) fn offered_words(
         &mut self,
         with_synonyms: bool,
