@@ -1,5 +1,6 @@
 //! An image's long tables as rows of 32-bit words, which cost little more than a copy to read or write.
 
+use std::hint::select_unpredictable;
 use std::io::{self, BufRead, BufReader, Read};
 
 use crc32fast::Hasher;
@@ -140,18 +141,20 @@ impl Row<2> for GrammarToken {
         [u32::from_le_bytes(small), index]
     }
 
-    /// Making one of each sort is quicker than a branch that the processor cannot foresee.
     #[inline]
     fn unpack([small, index]: [u32; 2]) -> GrammarToken {
         let [sort, role, mark, position] = small.to_le_bytes();
-        let sorts: [_; TOKEN_SORTS] = [
-            Self::Words { choices: index, optional: mark != 0 },
-            Self::Thing { role: ROLES[usize::from(role)], kind: index, many: mark != 0 },
-            Self::Number(position),
-            Self::Text(position),
-            Self::Way(position),
-        ];
-        sorts[usize::from(sort)]
+        match sort {
+            // Nearly all are one of these two, in no order that the processor could foresee.
+            0 | 1 => select_unpredictable(
+                sort == 0,
+                Self::Words { choices: index, optional: mark != 0 },
+                Self::Thing { role: ROLES[usize::from(role)], kind: index, many: mark != 0 },
+            ),
+            2 => Self::Number(position),
+            3 => Self::Text(position),
+            _ => Self::Way(position),
+        }
     }
 
     #[inline]
